@@ -1,0 +1,1 @@
+"""The embedded scheduler, which runs jobs on the gateway's own host."""
