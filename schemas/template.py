@@ -95,6 +95,15 @@ class Staging(Model):
         return self
 
 
+class Substitution(Model):
+    """Text to replace in one of the job's files, after stage-in and before the program starts."""
+
+    file_name: Path
+    """A relative path starts in the working directory. The file is rewritten, so stage in a copy."""
+    tokens: dict[Annotated[Text, StringConstraints(min_length=1)], Text]
+    """Token to value. All are replaced in one pass, the longest first. Placeholders do not expand."""
+
+
 class ApplicationRef(Model):
     """A program from the site's catalogue."""
 
@@ -116,6 +125,8 @@ class Component(Model):
     max_slots: Count | None = None
     nodes: Count | None = None
     """How many hosts to spread the slots over."""
+    slots_per_process: Count | None = None
+    """How many of the slots each process of a parallel job gets, for its threads. The default is 1."""
     exclusive: Flag | None = None
     """Take whole hosts."""
     candidate_machines: Annotated[list[Name], Field(min_length=1)] | None = None
@@ -173,6 +184,7 @@ class JobTemplate(Component):
     stage_out_files: dict[Path, Path] | None = None
     """Source to destination. A relative destination is in the session's folder."""
     staging: Annotated[list[Staging], Field(max_length=10_000)] | None = None
+    substitutions: Annotated[list[Substitution], Field(max_length=10_000)] | None = None
     resource_limits: dict[Limit, LimitValue] | None = None
     accounting_id: Name | None = None
     labels: Annotated[dict[LabelKey, Label], Field(max_length=64)] | None = None
