@@ -61,9 +61,8 @@ def refusal(document: str) -> None:
 
 def main() -> None:
     for sample in sorted(SAMPLES.iterdir()):
-        print(
-            f"translate {sample.name}: {seconds(partial(first_member, sample.read_bytes()), 500) * 1e3:.2f} ms"
-        )
+        span = seconds(partial(first_member, sample.read_bytes()), 500)
+        print(f"translate {sample.name}: {span * 1e3:.2f} ms")
     if spans := [seconds(partial(first_member, path.read_bytes()), 20) for path in CORPUS.glob("*.jsdl")]:
         median, worst = statistics.median(spans) * 1e3, max(spans) * 1e3
         print(f"translate the {len(spans)} corpus files: median {median:.2f} ms, slowest {worst:.2f} ms")

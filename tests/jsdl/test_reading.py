@@ -115,7 +115,8 @@ def test_what_is_not_plain_xml_is_unparsable(data, cause):
     ("make", "error", "cause"),
     [
         (lambda: job(arguments("x" * 2**23)), TooLarge, "8 MiB"),
-        (lambda: job("<a/>" * 200_000), TooLarge, "200,000"),
+        (lambda: job("<a/>" * 120_000), TooLarge, "120,000"),
+        (lambda: element("a", xmlns="n" * 1000), TooLarge, "1,000 characters"),
         (lambda: element("a", **{f"a{n}": n for n in range(65)}), TooLarge, "64 attributes"),
         (lambda: "<a>" * 65 + "</a>" * 65, InvalidArgument, "64 levels"),
         (lambda: "<a>" * 9000 + "</a>" * 9000, InvalidArgument, "64 levels"),
@@ -222,6 +223,12 @@ def test_json_has_sweeps():
     ]
 
 
+def test_a_json_key_beside_the_job_is_a_problem():
+    typed = JobDefinition.model_json_schema()["examples"][0]
+    [found] = read_json({"JobDefinition": typed, "queueName": "q"}).problems
+    assert found.name == "queueName"
+
+
 def test_an_unknown_json_key_is_a_problem():
     [found] = read_json(
         {"JobDescription": {"Application": {"ApplicationName": "Date"}, "Resource": {}}}
@@ -242,4 +249,4 @@ def test_json_has_the_same_limits():
     with pytest.raises(InvalidArgument, match="64 levels"):
         read_json(deep)
     with pytest.raises(TooLarge):
-        read_json({"JobDescription": [0] * 200_001})
+        read_json({"JobDescription": [0] * 120_001})

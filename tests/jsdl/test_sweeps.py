@@ -51,6 +51,7 @@ def test_members_are_numbered_and_carry_their_values():
         (loop(1, 3), "1 2 3"),
         (loop(1, 8, step=3), "1 4 7"),
         (loop("2.0", -2, step=-2), "2 0 -2"),
+        (loop(5, 1, 5, 2, step=-1), "4 3 1"),
         (loop(1, 5, 2, 2, 4, 99), "1 3 5"),
         (loop(0.1, 0.3, kind="LoopDouble", step=0.1), "0.1 0.2 0.3"),
         (loop(-0.5, 0.6, "2.5E-1", kind="LoopDouble", step=0.25), "-0.5 -0.25 0.0 0.5"),
@@ -236,6 +237,11 @@ PLACES = {
     "//Argument": lambda text: job(element("Argument", text, filesystemName="HOME")),
     "//Environment": lambda text: job(element("Environment", text, name="A")),
     "//Output": lambda text: job(element("Output", text)),
+    "//WorkingDirectory": lambda text: job(element("WorkingDirectory", text)),
+    "//WorkingDirectory[1]": lambda text: job(
+        element("WorkingDirectory", text) + element("Input", "i", filesystemName="TMP")
+    ),
+    "//InlineData": lambda text: job(rest=staging("f", element("InlineData", text))),
     "//JobName": lambda text: job(rest=element("JobIdentification", element("JobName", text))),
     "//Description": lambda text: job(rest=element("JobIdentification", element("Description", text))),
     "//FileName": lambda text: job(rest=staging(text, source="s")),

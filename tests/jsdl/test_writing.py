@@ -99,6 +99,11 @@ def test_a_template_comes_back_from_xml_and_from_json(template):
         assert batch.shared.model_dump(exclude_none=True) == template.model_dump(exclude_none=True)
 
 
+def test_an_applications_name_does_not_come_back_as_a_category():
+    template = JobTemplate(remote_command="run", application={"name": "gpu"})
+    assert translate(to_xml(template)).shared == template
+
+
 @cache
 def schema():
     return etree.XMLSchema(file=str(CORPUS / "xsd" / "all.xsd"))

@@ -33,9 +33,8 @@ class Chain:
             elif isinstance(parameter, NodeParameter):
                 wholes[parameter.node] = position
                 edits[parameter.node] = []
-        # From the right, so that each position still counts in the original text.
         self._targets = [
-            (node, reader.trimmer(node)(node.text), wholes.get(node), sorted(spans, key=_start)[::-1])
+            (node, reader.trimmer(node)(node.text), wholes.get(node), sorted(spans, key=_start))
             for node, spans in edits.items()
         ]
         _report_overlaps(reader, [parameter for parameter, _ in parameters])
@@ -44,9 +43,12 @@ class Chain:
         changes = {}
         for node, original, whole, edits in self._targets:
             value = original if whole is None else values[whole]
-            for start, end, position in edits:
-                text = as_text(value)
-                value = text[:start] + as_text(values[position]) + ("" if end is None else text[end:])
+            if edits:
+                text, pieces, done = as_text(value), [], 0
+                for start, end, position in edits:
+                    pieces += [text[done:start], as_text(values[position])]
+                    done = len(text) if end is None else max(done, end)
+                value = "".join(pieces) + text[done:]
             changes[node] = value if isinstance(value, str) else _unwrapped(value, node)
         return changes
 

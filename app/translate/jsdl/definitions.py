@@ -1,5 +1,6 @@
 """Finds the job definitions in a document, whatever is wrapped around them."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from app.translate.jsdl.limits import MAX_DEFINITIONS
@@ -28,7 +29,7 @@ def find_definitions(root: Node, report: Report) -> list[Definition]:
         inside = description.by_key.get("sweep", [])
         definitions.append(Definition(description, [*inside, *(beside if is_alone else [])]))
     known = {node for description, sweeps in definitions for node in (description, *sweeps)}
-    wrappers = {node for description in descriptions for node in description.lineage()[:-1]}
+    wrappers = dict.fromkeys(node for description in descriptions for node in description.lineage()[:-1])
     for wrapper in wrappers:
         _report_rest(wrapper, wrappers, known, report)
     return definitions
@@ -40,9 +41,10 @@ def _descriptions(node: Node) -> list[Node]:
     return [found for child in node.children for found in _descriptions(child)]
 
 
-def _report_rest(wrapper: Node, wrappers: set[Node], known: set[Node], report: Report) -> None:
+def _report_rest(wrapper: Node, wrappers: Container[Node], known: set[Node], report: Report) -> None:
     rest = [node for node in wrapper.elements if node not in wrappers and node not in known]
-    if wrapper.key == "jobdefinition":
+    # JSON has no lines, and no vendor's wrappers either: a key beside the job is a mistake.
+    if wrapper.key == "jobdefinition" or (wrapper.line is None and wrapper.key != "components"):
         reader = Reader(report)
         for node in set(wrapper.children) - set(rest):
             reader.drop(node)

@@ -60,7 +60,8 @@ def translate_description(
         draft.put(
             "job_category", read_variation(reader, parallel, catalogue, draft.fields.get("job_category"))
         )
-    _take_name_as_category(catalogue, draft)
+    if not reader.verbatim:
+        _take_name_as_category(catalogue, draft)
     if needs_command and not any(field in draft.fields for field in _COMMANDS):
         _without_command(reader, application or description, draft)
     reader.report_leftovers(description)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from app.translate.batch import Batch, Member
+from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.components import join
 from app.translate.jsdl.definitions import Definition, find_definitions
 from app.translate.jsdl.description import Context, translate_description
@@ -10,7 +11,6 @@ from app.translate.jsdl.expansion import Expansion, Job
 from app.translate.jsdl.reader import Reader
 from app.translate.jsdl.report import Report
 from app.translate.jsdl.tree import Node
-from app.translate.jsdl.xpath import Allowance
 from schemas.errors import InvalidArgument, TooLarge
 from schemas.template import JobTemplate
 

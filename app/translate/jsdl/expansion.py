@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 from pydantic import BaseModel, ValidationError
 
+from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.chains import Chain, Values, steps_of
 from app.translate.jsdl.description import Context, translate_description
 from app.translate.jsdl.file_sweep import TemplateFiles
@@ -19,7 +20,6 @@ from app.translate.jsdl.reader import Changes, Reader, Slot
 from app.translate.jsdl.report import Report
 from app.translate.jsdl.sweeps import Sweep, SweepReader
 from app.translate.jsdl.tree import Node
-from app.translate.jsdl.xpath import Allowance
 from schemas.template import JobTemplate
 
 # In nodes of the description, so that a large one is sampled and cached less often than a small one.
@@ -67,7 +67,7 @@ class Expansion:
         self._tokens = sweep_reader.tokens
         self._chains: list[Chain] = []
         self._branches = [self._branch(reader, [sweep]) for sweep in sweeps]
-        self._size = sum(1 for _ in description.walk()) + len(self._tokens)
+        self._size = sum(1 + len(node.text) // 1000 for node in description.walk()) + len(self._tokens)
         self._bases: LRUCache[object, _Base] = LRUCache(max(_CACHE_BUDGET // self._size, 2))
         self._slotted: dict[Chain, set[Node]] = {}
 
@@ -140,8 +140,8 @@ def _key(chain: Chain, changes: Changes, slotted: set[Node]) -> object:
 def _is_usable(slot: Slot, template: JobTemplate, has_file_sweep: bool) -> bool:
     if not slot.place:
         return True
-    # Which files are staged decides what a FileSweep adds.
-    decides_more = has_file_sweep and slot.place[-1] == "file_name"
+    # What is staged, and where the job starts, decide what becomes of a template file.
+    decides_more = has_file_sweep and slot.place[-1] in ("file_name", "working_directory")
     return getattr(template, str(slot.place[0])) is not None and not decides_more
 
 

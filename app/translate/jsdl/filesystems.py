@@ -24,10 +24,15 @@ class FileSystems:
         self._reader = reader
         self._offered = _WELL_KNOWN | {name.upper(): path for name, path in catalogue.file_systems.items()}
         self._declared: dict[str, str] = {}
-        self.working_directory = "."
-        """Where relative paths start, seen from the job's own folder."""
+        self._start: tuple[Node, str] | None = None
+        self._bases: dict[str, str] = {}
         for node in reader.all(resources, "FileSystem"):
             self._declare(node)
+
+    def start_in(self, node: Node, working_directory: str) -> None:
+        """From now on, relative paths start there."""
+        self._start = node, working_directory
+        self._bases.clear()
 
     def _declare(self, node: Node) -> None:
         reader = self._reader
@@ -61,9 +66,9 @@ class FileSystems:
         mount = self._declared.get(name, self._offered.get(name))
         if mount is None:
             self._missing(reference, f"The file system {quoted(name)} is not declared", "FilesystemName")
-        base = posixpath.normpath(mount or ".")
-        if not is_absolute(base) and not is_absolute(self.working_directory):
-            base = _seen_from(self.working_directory, base)
+        if name not in self._bases:
+            self._bases[name] = self._from_working_directory(posixpath.normpath(mount or "."))
+        base = self._bases[name]
 
         def resolve(text: str) -> str:
             below = literal(text).lstrip("/")
@@ -73,6 +78,13 @@ class FileSystems:
 
         return resolve
 
-
-def _seen_from(folder: str, path: str) -> str:
-    return posixpath.relpath(f"/job/{path}", f"/job/{folder}") if folder != "." else path
+    def _from_working_directory(self, mount: str) -> str:
+        """A relative mount point lies in the job's own folder, wherever the job starts."""
+        if self._start is None or is_absolute(mount):
+            return mount
+        node, folder = self._start
+        # Other paths now depend on the working directory, so a sweep cannot change it by itself.
+        self._reader.slots.pop(node, None)
+        if is_absolute(folder):
+            return mount
+        return self._reader.checked(node, NAME, posixpath.relpath(f"/job/{mount}", f"/job/{folder}")) or mount

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from app.translate.jsdl.reader import Reader
@@ -82,13 +83,16 @@ def _loop(reader: Reader, loop: Node) -> Function | None:
     numbers = range(first, first + steps * stride, stride)
     scaled = (Fraction(value) * scale for value in exceptions if value is not None)
     skipped = {int(value) for value in scaled if value.denominator == 1 and int(value) in numbers}
+    # The runs between the exceptions, so that an inner loop does not pass over them again at each outer step.
+    stops = [first - stride, *sorted(skipped, reverse=stride < 0), numbers.stop]
+    runs = [run for after, stop in pairwise(stops) if (run := range(after + stride, stop, stride))]
 
     def spell(units: int) -> str:
         whole, fraction = divmod(abs(units), scale)
         return f"{'-' * (units < 0)}{whole}.{str(fraction).zfill(places).rstrip('0') or 0}"
 
     def values() -> Iterator[Value]:
-        return map(spell if is_double else str, (units for units in numbers if units not in skipped))
+        return map(spell if is_double else str, chain.from_iterable(runs))
 
     longest = max(len(str(units)) for units in (numbers.start, numbers.stop)) + places + 2
     return Function(steps - len(skipped), values, longest)

@@ -1,7 +1,8 @@
 """What a document may cost. docs/jsdl.md states each of these."""
 
 MAX_BYTES = 8 * 2**20
-MAX_NODES = 200_000
+MAX_NODES = 120_000
+MAX_NAME_LENGTH = 1_000
 MAX_DEPTH = 64
 MAX_ATTRIBUTES = 64
 MAX_DEFINITIONS = 10_000

@@ -53,7 +53,8 @@ def read_program(reader: Reader, program: Node, file_systems: FileSystems, draft
         folder = reader.checked(node, PATH, convert(reader.raw(node)))
         if folder and (reader.text(node) or folder != WORKING_DIR):
             draft.put("working_directory", folder, node)
-            file_systems.working_directory = folder
+            reader.slots[node] = Slot(("working_directory",), _as_path(convert))
+            file_systems.start_in(node, folder)
 
     for name, field in PATHS.items():
         if node := reader.one(program, name):

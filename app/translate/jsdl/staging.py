@@ -88,6 +88,8 @@ def _entries(
             ("staging", position, "file_name"),
             lambda text: PATH.validate_python(resolve(trim(text))) if text.strip() else None,
         )
+    if inline:
+        reader.slots[inline] = Slot(("staging", position, "content"), str)
     for name, cause in _SWITCHES.items():
         if (switch := reader.one(node, name, vendors=True)) and reader.flag(switch):
             reader.refuse(switch, cause)
@@ -183,6 +185,8 @@ def _headers(reader: Reader, staging: Node) -> dict[str, str]:
     for node in reader.all(staging, "Header"):
         if name := reader.checked(reader.one(node, "@name"), NAME):
             headers[name] = reader.text(node)
+        else:
+            reader.refuse(node, "A Header needs a name.")
     return headers
 
 

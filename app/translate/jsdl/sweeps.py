@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.functions import Function, read_function
-from app.translate.jsdl.limits import MAX_BYTES, MAX_COUNTED, MAX_FILE_TOKENS, MAX_PARAMETERS
+from app.translate.jsdl.limits import MAX_COUNTED
 from app.translate.jsdl.reader import PADDING, PATH, Reader
 from app.translate.jsdl.report import quoted
 from app.translate.jsdl.tree import Node
-from app.translate.jsdl.xpath import Allowance, BadMatch, Finder
+from app.translate.jsdl.xpath import BadMatch, Finder
 from schemas.errors import TooLarge
 
 _PLAIN_CONTAINERS = ("jobidentification", "resources")
@@ -55,14 +56,13 @@ class SweepReader:
         self._reader = reader
         self._description = description
         self._finder = Finder(description, allowance)
-        self._parameters = 0
-        self._size = 0
+        self._allowance = allowance
         self.tokens: list[TokenParameter] = []
 
     def read(self, node: Node) -> Sweep:
         """A faulty assignment is reported and left out, so that the rest can still be shown."""
         reader = self._reader
-        self._count_parameter()
+        self._allowance.count_parameter()
         nodes = reader.all(node, "Assignment")
         if not nodes:
             reader.report.problem(node, "A Sweep needs an Assignment.")
@@ -81,11 +81,6 @@ class SweepReader:
             raise TooLarge("The sweep makes more than 1E100 jobs. Check the ends and steps of its loops.")
         return Sweep(assignments, inner, steps, jobs)
 
-    def _count_parameter(self) -> None:
-        self._parameters += 1
-        if self._parameters > MAX_PARAMETERS:
-            raise TooLarge(f"A document may have {MAX_PARAMETERS:,} Sweeps and parameters in all. Split it.")
-
     def _assignment(self, node: Node) -> Assignment | None:
         reader = self._reader
         # In the drafts, Parameter holds the XPath itself.
@@ -98,14 +93,12 @@ class SweepReader:
             parameters += self._token_parameters(file_sweep)
         if (function := read_function(reader, node)) is None or not (matches or file_sweeps):
             return None
-        self._size += function.longest * len(parameters)
-        if self._size > MAX_BYTES:
-            raise TooLarge(f"The values that a sweep gives one job may have {MAX_BYTES >> 20} MiB in all.")
+        self._allowance.count_characters(function.longest * len(parameters))
         return Assignment(parameters, function)
 
     def _node_parameter(self, parameter: Node) -> NodeParameter | None:
         reader = self._reader
-        self._count_parameter()
+        self._allowance.count_parameter()
         bindings = {
             reader.word(reader.one(binding, "@prefix")): reader.word(reader.one(binding, "@ns"))
             for binding in reader.all(parameter, "NamespaceBinding")
@@ -148,7 +141,7 @@ class SweepReader:
 
     def _token_parameters(self, file_sweep: Node) -> list[TokenParameter]:
         reader = self._reader
-        self._count_parameter()
+        self._allowance.count_parameter()
         files = []
         for node in reader.all(file_sweep, "TemplateFile"):
             name = reader.checked(reader.one(node, "FileName") or node, PATH)
@@ -166,13 +159,10 @@ class SweepReader:
             )
             reader.report.problem(file_sweep, message)
             return []
-        if len(self.tokens) + len(files) * len(tokens) > MAX_FILE_TOKENS:
-            raise TooLarge(
-                f"A document may have {MAX_FILE_TOKENS:,} pairs of a TemplateFile and a FileToken."
-            )
+        self._allowance.count_file_tokens(len(files) * len(tokens))
         found = [
             TokenParameter(token, node, file, default) for file in files for token, node, default in tokens
         ]
-        self._size += sum(len(token.label) + len(token.default or "") for token in found)
+        self._allowance.count_characters(sum(len(token.label) + len(token.default or "") for token in found))
         self.tokens += found
         return found

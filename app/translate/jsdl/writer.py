@@ -85,6 +85,8 @@ class _Writer:
         if (named := self._rest.get("application")) and self._can_say(named.name, named.version or ""):
             application |= {"ApplicationName": named.name, "ApplicationVersion": named.version}
             del self._rest["application"]
+            # Or else the name might be read back as a category's.
+            self._verbatim |= bool(program["Executable"]) and "job_category" not in self._rest
         return _given(application)
 
     def _resources(self) -> Json | None:

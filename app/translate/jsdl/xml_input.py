@@ -5,7 +5,7 @@ import re
 
 from lxml import etree
 
-from app.translate.jsdl.limits import MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES
+from app.translate.jsdl.limits import MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NAME_LENGTH, MAX_NODES
 from app.translate.jsdl.namespaces import is_standard
 from app.translate.jsdl.tree import Node
 from schemas.errors import Finding, InvalidArgument, TooLarge, Unparsable
@@ -24,6 +24,8 @@ _is_too_wide = etree.XPath(f"boolean(/descendant::*/@*[{MAX_ATTRIBUTES + 1}])")
 def read_xml(data: bytes, charset: str | None) -> Node:
     if len(data) > MAX_BYTES:
         raise TooLarge(f"A JSDL document may have {MAX_BYTES >> 20} MiB. Stage large data in from a file.")
+    if data.count(b"<") > 4 * MAX_NODES:  # Spares the parsing of a flood of tags.
+        raise TooLarge(TOO_MANY)
     # As in RFC 7303: a BOM beats the charset, which beats the XML declaration.
     encoding = None if data.startswith(_BOMS) else charset
     skipped_lines = 0
@@ -99,6 +101,10 @@ class _Builder:
 
     def _split(self, tag: str) -> tuple[str, str]:
         if tag not in self._tags:
+            if len(tag) > MAX_NAME_LENGTH:
+                raise TooLarge(
+                    f"A name and its namespace may have {MAX_NAME_LENGTH:,} characters. Shorten them."
+                )
             namespace, _, name = tag.removeprefix("{").rpartition("}")
             self._tags[tag] = ("" if namespace in self._own or is_standard(namespace) else namespace, name)
         return self._tags[tag]

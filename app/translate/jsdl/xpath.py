@@ -1,10 +1,6 @@
 """Finds the node that a sweep's Match means, at a bounded cost."""
 
 import re
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -18,11 +14,11 @@ from elementpath import (
     get_node_tree,
 )
 
-from app.translate.jsdl.limits import MAX_MATCH_LENGTH, MAX_XPATH_SECONDS
+from app.translate.jsdl.allowance import Allowance
+from app.translate.jsdl.limits import MAX_MATCH_LENGTH
 from app.translate.jsdl.namespaces import is_standard
 from app.translate.jsdl.report import quoted
 from app.translate.jsdl.tree import Node
-from schemas.errors import Finding, InvalidArgument
 
 _SUBSTRING = re.compile(
     r"(?:[\w.-]+:)?substring\s*\((.+?),\s*(\d{1,9})(?:\.0*)?\s*(?:,\s*(\d{1,9})(?:\.0*)?\s*)?\)", re.S | re.I
@@ -59,45 +55,6 @@ class Found(NamedTuple):
     length: int | None
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, so that the XPath library cannot swallow it."""
-
-
-class Allowance:
-    """The processor time that all the XPath of one document may take."""
-
-    def __init__(self) -> None:
-        self._left = MAX_XPATH_SECONDS
-
-    @contextmanager
-    def spending(self, match: Node) -> Iterator[None]:
-        # A thread cannot be interrupted from outside, but its profile hook is called all the time.
-        deadline = time.thread_time() + self._left
-        next_look = time.monotonic() + self._left
-
-        def look_at_clock(frame: object, event: object, argument: object) -> None:
-            nonlocal next_look
-            if time.monotonic() > next_look:
-                if (left := deadline - time.thread_time()) <= 0:
-                    raise _OutOfTime
-                next_look = time.monotonic() + left
-
-        profiler = sys.getprofile()
-        try:
-            sys.setprofile(look_at_clock)
-            try:
-                yield
-            finally:
-                sys.setprofile(profiler)
-        except _OutOfTime:
-            message = (
-                f"The XPath of a document may take {MAX_XPATH_SECONDS} s of processor time. "
-                "Use fewer Matches, or plain paths from the root."
-            )
-            raise InvalidArgument.of([Finding(message=message, path=match.path, line=match.line)]) from None
-        self._left = deadline - time.thread_time()
-
-
 class Finder:
     """Searches a copy of the description in which JSDL's own names have no namespace and one spelling."""
 
@@ -106,8 +63,9 @@ class Finder:
         self._spellings = {"jobdefinition": "JobDefinition"}
         self._nodes: dict[object, Node] = {}
         root = Element("JobDefinition")
-        self._copy(description, root)
-        self._tree = get_node_tree(ElementTree(root))
+        with allowance.timing_xpath(description):
+            self._copy(description, root)
+            self._tree = get_node_tree(ElementTree(root))
 
     def _copy(self, node: Node, parent: Element) -> None:
         name = node.name.removeprefix("@")
@@ -136,7 +94,7 @@ class Finder:
         foreign = {prefix: uri for prefix, uri in bindings.items() if not is_standard(uri)}
         plain = _TOKEN.sub(lambda token: self._rewrite(token, foreign), expression)
         try:
-            with self._allowance.spending(match):
+            with self._allowance.timing_xpath(match):
                 hits = list(XPath2Parser(foreign).parse(plain).select(XPathContext(self._tree)))
         except (ElementPathError, ArithmeticError, RecursionError) as error:
             raise BadMatch(f"{quoted(expression)} is not valid XPath: {str(error)[:200]}") from None
