@@ -15,7 +15,6 @@ from schemas.template import DOLLAR, HOME_DIR, INDEX, SESSION_DIR, WORKING_DIR
 
 NAME: TypeAdapter[str] = TypeAdapter(Name)
 PATH: TypeAdapter[str] = TypeAdapter(Path)
-PADDING = " \t\r\n"
 
 _TAILS = "|".join(re.escape(token[1:]) for token in (HOME_DIR, WORKING_DIR, INDEX, SESSION_DIR, DOLLAR))
 PLACEHOLDER_START = re.compile(rf"\$(?={_TAILS})")
@@ -104,7 +103,7 @@ class Reader:
         return self.raw(node).strip() if node else ""
 
     def trimmer(self, node: Node) -> Callable[[str], str]:
-        return str if self.keeps_padding(node) else _trim
+        return str if self.keeps_padding(node) else str.strip
 
     def text(self, node: Node | None) -> str:
         """A user's own text, whose padding counts where the document says so."""
@@ -172,10 +171,6 @@ class Reader:
         close = get_close_matches(name.lower(), known, 1, 0.8) if node.position == 1 else []
         hint = f" Did you mean {known[close[0]]}?" if close else ""
         return f"{name} is not known in {parent.name}.{hint}"
-
-
-def _trim(text: str) -> str:
-    return text.strip(PADDING)
 
 
 def _is_label(node: Node) -> bool:

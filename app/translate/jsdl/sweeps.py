@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.functions import Function, read_function
 from app.translate.jsdl.limits import MAX_COUNTED
-from app.translate.jsdl.reader import PADDING, PATH, Reader
+from app.translate.jsdl.reader import PATH, Reader
 from app.translate.jsdl.report import quoted
 from app.translate.jsdl.tree import Node
 from app.translate.jsdl.xpath import BadMatch, Finder
@@ -123,7 +123,7 @@ class SweepReader:
         if start > len(text):
             cause = f"The substring starts at {start + 1}, but {label} has only {len(text)} characters."
             reader.report.waivable(match, cause, "substring", "put the value at the end")
-        elif text and text != node.text and node.text[0] in PADDING:
+        elif text and text != node.text and node.text[0].isspace():
             reader.report.warn(
                 match, f"Positions count from the start of {quoted(text)}, without its padding."
             )

@@ -15,6 +15,8 @@ TOO_MANY = f"The document has more than {MAX_NODES:,} elements and attributes. S
 _NO_DTD = "DTDs and entities are refused. Remove the DOCTYPE, and write each entity's text in its place."
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _PADDED_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(\s+)<\?xml\s")
+# .NET declares UTF-16 in text that is then sent as UTF-8. In true UTF-16 these bytes cannot occur.
+_FALSE_UTF16 = re.compile(rb"""<\?xml[^>]{0,60}["']utf-16""", re.I)
 
 _is_too_deep = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
 _is_too_large = etree.XPath(f"count(/descendant::*) + count(/descendant::*/@*) > {MAX_NODES}")
@@ -31,6 +33,8 @@ def read_xml(data: bytes, charset: str | None) -> Node:
     skipped_lines = 0
     if padded := _PADDED_DECLARATION.match(data):
         data, skipped_lines = data[padded.end(1) :], padded[1].count(b"\n")
+    if encoding is None and _FALSE_UTF16.match(data):
+        encoding = "utf-8"
     root = _parse(data, encoding, skipped_lines)
     if _is_too_deep(root):
         raise InvalidArgument(TOO_DEEP)
@@ -56,7 +60,9 @@ def _parse(data: bytes, encoding: str | None, skipped_lines: int) -> etree._Elem
         if "entity" in error.msg.lower() and b"<!DOCTYPE" in data:
             raise _unparsable(_NO_DTD, _doctype_line(data) + skipped_lines) from None
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip().rstrip(".")
-        remedy = "Save it as UTF-8, or declare its encoding." if "encoding" in cause.lower() else "Mend it."
+        remedy = (
+            "Save it as UTF-8, or declare its encoding." if "encoding" in cause.lower() else "Correct it."
+        )
         message = f"The XML is not well-formed: {cause}. {remedy}"
         raise _unparsable(message, (error.lineno or 1) + skipped_lines) from None
     if root.getroottree().docinfo.doctype:
