@@ -200,6 +200,16 @@ def test_limits(make, error, cause):
         translate(swept(sweep(make())))
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_costly_xpath_is_stopped_wherever_its_time_runs_out(monkeypatch):
+    monkeypatch.setattr("app.translate.jsdl.allowance.MAX_XPATH_SECONDS", 0.004)
+    # Each exists() leaves generators to be closed.
+    match = "//*[count(" * 6 + "//*[exists(//*)]" + ") > 0]" * 6
+    for _ in range(100):
+        with pytest.raises(InvalidArgument, match="processor time"):
+            translate(swept(sweep(assign(match, values("x")))))
+
+
 def file_sweep(token, function, name="conf", **default):
     parts = element("TemplateFile", element("FileName", name)), element("FileToken", value=token, **default)
     return sweep(element("Assignment", element("FileSweep", *parts), function))

@@ -4,10 +4,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import CO_GENERATOR
+from types import FrameType
 
 from app.translate.jsdl.limits import MAX_BYTES, MAX_FILE_TOKENS, MAX_PARAMETERS, MAX_XPATH_SECONDS
 from app.translate.jsdl.tree import Node
 from schemas.errors import Finding, InvalidArgument, TooLarge
+
+_TIMED_MODULES = ("elementpath", "app.translate.jsdl.xpath")
 
 
 class _OutOfTime(BaseException):
@@ -44,9 +48,9 @@ class Allowance:
         deadline = time.thread_time() + self._seconds
         next_look = time.monotonic() + self._seconds
 
-        def look_at_clock(frame: object, event: object, argument: object) -> None:
+        def look_at_clock(frame: FrameType, event: str, argument: object) -> None:
             nonlocal next_look
-            if time.monotonic() > next_look:
+            if time.monotonic() > next_look and _can_stop(frame, event):
                 if (left := deadline - time.thread_time()) <= 0:
                     raise _OutOfTime
                 next_look = time.monotonic() + left
@@ -57,7 +61,7 @@ class Allowance:
             try:
                 yield
             finally:
-                sys.setprofile(profiler)
+                sys.setprofile(profiler if callable(profiler) else None)
         except _OutOfTime:
             message = (
                 f"The XPath of a document may take {MAX_XPATH_SECONDS} s of processor time. "
@@ -65,3 +69,9 @@ class Allowance:
             )
             raise InvalidArgument.of([Finding(message=message, path=match.path, line=match.line)]) from None
         self._seconds = deadline - time.thread_time()
+
+
+def _can_stop(frame: FrameType, event: str) -> bool:
+    """Python swallows an exception from a finaliser, such as a generator that closes, and drops the hook."""
+    is_plain_call = event == "c_call" or (event == "call" and not frame.f_code.co_flags & CO_GENERATOR)
+    return is_plain_call and frame.f_globals.get("__name__", "").startswith(_TIMED_MODULES)
