@@ -25,6 +25,10 @@ class Capability(StrEnum):
     RT_MACHINEARCH = "RT_MACHINEARCH"
 
 
+class Liveness(Model):
+    status: str
+
+
 class Health(Model):
     available: bool
     """Whether the scheduler answered the last time that it was asked."""

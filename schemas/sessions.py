@@ -10,9 +10,7 @@ from schemas.base import Flag, Model, Name
 DEFAULT_SESSION = "default"
 
 # A name is one segment of a URL path, where a slash or only dots would not survive.
-SessionName = Annotated[
-    str, StringConstraints(pattern=r"^\.*[^./\x00-\x1f\x7f][^/\x00-\x1f\x7f]*$", max_length=255)
-]
+SessionName = Annotated[str, StringConstraints(pattern=r"^\.*[^./\x00-\x1f\x7f][^/\x00-\x1f\x7f]*$", max_length=255)]
 
 
 class SessionRequest(Model):

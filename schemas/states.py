@@ -43,6 +43,7 @@ class SubState(StrEnum):
     CPU_LIMIT = "cpu_limit"
     MEMORY_LIMIT = "memory_limit"
     DEADLINE = "deadline"
+    RESERVATION_ENDED = "reservation_ended"
     NODE_FAILURE = "node_failure"
     PREEMPTED = "preempted"
     LAUNCH_FAILED = "launch_failed"

@@ -1,0 +1,189 @@
+"""Runs every command and file operation, as a given account and in a clean environment."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import signal
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import cache
+from typing import NamedTuple
+
+from adapters.accounts import Account
+from schemas.errors import DrmCommunication, TryLater
+
+DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin"
+MAX_OUTPUT = 512 * 2**20
+
+# sudo drops the environment, and anybody can read argv, so it travels as the first line of input.
+_RESTORE_ENVIRONMENT = 'IFS= read -r line; eval "$line"; exec "$@"'
+
+Overrides = Mapping[str, str | None]
+
+
+class Result(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def text(self) -> str:
+        return self.stdout.decode(errors="replace")
+
+    @property
+    def words(self) -> str:
+        """What the command had to say, on one line."""
+        said = (self.stderr or self.stdout)[-2000:].decode(errors="replace").replace("\0", "")
+        return " ".join(said.split()) or f"exit status {self.status}"
+
+
+class _Command(NamedTuple):
+    argv: list[str]
+    env: dict[str, str]
+    preamble: bytes = b""
+
+
+class Runner:
+    def __init__(self, env: Mapping[str, str] | None = None, timeout: float = 30, concurrency: int = 16) -> None:
+        self.env = {"PATH": DEFAULT_PATH, **(env or {})}
+        self.timeout = timeout
+        self._turns = asyncio.Semaphore(concurrency)
+
+    async def run(
+        self,
+        argv: Sequence[str],
+        account: Account,
+        *,
+        input: bytes = b"",
+        env: Overrides | None = None,
+        timeout: float | None = None,
+    ) -> Result:
+        """Run a command to its end. An override of None removes a variable."""
+        timeout = timeout or self.timeout
+        command = self._command(argv, account, env, timeout)
+        async with self._turns:
+            with (
+                _memory_file(command.preamble + input) as stdin,
+                _memory_file() as out,
+                _memory_file() as err,
+            ):
+                process = await _start(command, stdin, out, err)
+                try:
+                    async with asyncio.timeout(timeout):
+                        status = await process.wait()
+                except TimeoutError:
+                    raise DrmCommunication(f"{argv[0]} did not finish within {timeout:g} s.") from None
+                finally:
+                    _kill(process)
+                return Result(status, _contents(out), _contents(err))
+
+    @asynccontextmanager
+    async def stream(self, argv: Sequence[str], account: Account) -> AsyncIterator[Process]:
+        """A command on three pipes, with no time limit.
+
+        Through sudo it cannot be killed, so it must end by itself when its pipes close.
+        """
+        command = self._command(argv, account)
+        process = await _start(command, PIPE, PIPE, PIPE)
+        assert process.stdin
+        try:
+            if command.preamble:
+                process.stdin.write(command.preamble)
+            yield process
+        finally:
+            _kill(process)
+            # Process has no public way to close the pipes that we read.
+            with suppress(PermissionError):
+                process._transport.close()  # type: ignore[attr-defined]
+
+    def detach(self, argv: Sequence[str], account: Account, input: bytes) -> int:
+        """Start a command in a session of its own, to outlive the gateway. The caller reaps the pid."""
+        command = self._command(argv, account)
+        with _memory_file(command.preamble + input) as stdin:
+            return os.posix_spawn(
+                command.argv[0],
+                command.argv,
+                command.env,
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, stdin, 0),
+                    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+                    (os.POSIX_SPAWN_DUP2, 1, 2),
+                ],
+                setsid=True,
+                setsigmask=(),
+                setsigdef=(signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP),
+            )
+
+    def _command(
+        self, argv: Sequence[str], account: Account, overrides: Overrides | None = None, timeout: float = 0
+    ) -> _Command:
+        identity = {
+            "HOME": account.home,
+            "USER": account.name,
+            "LOGNAME": account.name,
+            "SHELL": account.shell,
+        }
+        wanted = {**identity, **self.env, **(overrides or {})}
+        env = {name: value for name, value in wanted.items() if value is not None}
+        if account.uid == os.geteuid():
+            return _Command(list(argv), env)
+        if os.geteuid() == 0:
+            groups = ",".join(map(str, account.groups))
+            switch = [f"--reuid={account.uid}", f"--regid={account.gid}", f"--groups={groups}"]
+            return _Command([_system_tool("setpriv"), *switch, "--", *argv], env)
+        if timeout:  # We may not signal another account's process.
+            argv = [_system_tool("timeout"), "-s", "KILL", f"{timeout + 1:g}", *argv]
+        exports = shlex.join(["export", *(f"{name}={value}" for name, value in env.items())])
+        shell = ["/usr/bin/env", "-i", "/bin/sh", "-c", _RESTORE_ENVIRONMENT, "sh"]
+        sudo = [_system_tool("sudo"), "-n", "-u", account.name, "--"]
+        return _Command([*sudo, *shell, *argv], {"PATH": DEFAULT_PATH}, f"{exports}\n".encode())
+
+
+@cache
+def _system_tool(name: str) -> str:
+    if path := shutil.which(name, path=DEFAULT_PATH):
+        return path
+    raise TryLater(f"The gateway needs {name} to act as another account. Ask the site to install it.")
+
+
+async def _start(command: _Command, stdin: int, stdout: int, stderr: int) -> Process:
+    try:
+        return await asyncio.create_subprocess_exec(
+            *command.argv,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env=command.env,
+            cwd="/",
+            start_new_session=True,
+            limit=2**20,
+        )
+    except OSError as error:
+        raise TryLater(f"Cannot run {command.argv[0]}: {error.strerror}.") from error
+
+
+def _kill(process: Process) -> None:
+    if process.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def _memory_file(content: bytes = b"") -> Iterator[int]:
+    """Unlike a pipe, it gives a command its whole input even if the gateway dies."""
+    descriptor = os.memfd_create("batchgate")
+    try:
+        if content:
+            os.pwrite(descriptor, content, 0)
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _contents(descriptor: int) -> bytes:
+    size = os.fstat(descriptor).st_size
+    if size > MAX_OUTPUT:
+        raise DrmCommunication(f"A command printed more than {MAX_OUTPUT} bytes.")
+    return os.pread(descriptor, size, 0) if size else b""
