@@ -1,0 +1,46 @@
+"""`batchgate.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, StringConstraints, ValidationError
+
+from app.config.drms import DrmsSettings
+from app.config.limits import Limits, Retention
+from app.config.section import Section
+
+FILE_NAME = "batchgate.toml"
+
+DrmsName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")]
+
+
+class SetupError(Exception):
+    """The gateway cannot start, and the message says how to mend that."""
+
+
+class Settings(Section):
+    database_url: str | None = None
+    """A PostgreSQL URL. The default is SQLite in the state folder."""
+    cors_origins: list[str] = []
+    """The web origins whose pages may call the API."""
+    drms: dict[DrmsName, DrmsSettings] = Field(default_factory=lambda: {"local": DrmsSettings(adapter="local")})
+    limits: Limits = Limits()
+    retention: Retention = Retention()
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / FILE_NAME
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {})
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} is not UTF-8, which TOML requires. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise SetupError(f"{path}: {error}") from None
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc']))}: "
+            + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
+            for fault in error.errors()
+        )
+        raise SetupError(f"{path}: {'; '.join(faults)}") from None

@@ -1,0 +1,86 @@
+"""Opens the database, and brings its schema up to date."""
+
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from app.config.settings import SetupError
+from app.store.database import WRITE_LOCK
+
+SQLITE_FILE = "batchgate.db"
+
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "cache_size=-8000", "journal_size_limit=67108864")
+# Without these a dead server, or a paused replica that holds the write lock, would stop everybody.
+_POSTGRESQL_OPTIONS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
+_POSTGRESQL_SETTINGS = ("idle_in_transaction_session_timeout = 3000", "jit = off")
+
+
+def open_engine(home: Path, database_url: str | None) -> Engine:
+    """Connections are in autocommit mode: the writer says BEGIN and COMMIT itself."""
+    options: dict[str, Any] = {
+        "isolation_level": "AUTOCOMMIT",
+        "poolclass": NullPool,
+        "hide_parameters": True,
+    }
+    if database_url is None:
+        url = URL.create("sqlite", database=str(home / SQLITE_FILE))
+        engine = create_engine(url, paramstyle="named", connect_args={"timeout": 10}, **options)
+        setup = [f"PRAGMA {pragma}" for pragma in _PRAGMAS]
+    else:
+        engine = create_engine(_postgresql_url(database_url), **options)
+        setup = [f"SET {setting}" for setting in _POSTGRESQL_SETTINGS]
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        for statement in setup:
+            connection.execute(statement)
+
+    return engine
+
+
+def _postgresql_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise SetupError("database_url must be a postgresql:// URL. Leave it out for SQLite.")
+    return url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_OPTIONS | dict(url.query))
+
+
+def migrations() -> Config:
+    here = Path(__file__).parent
+    packaged = here / "alembic"
+    config = Config()
+    folder = packaged if packaged.is_dir() else here.parent.parent / "alembic"
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    return config
+
+
+def migrate(engine: Engine) -> None:
+    config = migrations()
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    try:
+        with engine.connect() as connection:
+            if engine.dialect.name == "postgresql":
+                connection.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
+                connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({WRITE_LOCK})")
+            else:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            current = MigrationContext.configure(connection).get_current_revision()
+            if current and current not in known:
+                raise SetupError(
+                    f"The database has the schema {current}, from a newer batchgate. "
+                    "Install that release again, or restore a backup."
+                )
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            connection.exec_driver_sql("COMMIT")
+    except DBAPIError as error:
+        raise SetupError(f"Cannot open the database: {error.orig}") from None
