@@ -1,0 +1,20 @@
+"""What the leader of a DRMS runs."""
+
+from app.config.settings import Settings
+from app.engine.controller import run_controller
+from app.engine.dependencies import run_dependencies
+from app.engine.dispatcher import Dispatcher
+from app.engine.hints import watch_hints
+from app.engine.leadership import Worker
+from app.engine.reconciler import Reconciler
+from app.engine.site import Site
+
+
+def workers_for(site: Site, settings: Settings) -> list[Worker]:
+    workers: list[Worker] = [
+        lambda term: Reconciler(term).run(),
+        lambda term: Dispatcher(term).run(),
+        run_controller,
+        run_dependencies,
+    ]
+    return [*workers, watch_hints] if site.hints else workers
