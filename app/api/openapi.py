@@ -1,0 +1,102 @@
+"""The contract: FastAPI's description of the routes, made to suit client generators."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from pydantic.json_schema import models_json_schema
+
+from app.api.problems import MEDIA_TYPE
+from schemas.base import Model
+from schemas.errors import Problem
+
+BODIES: set[type[Model]] = {Problem}
+"""The models that routes read or write without FastAPI's knowledge."""
+
+_SCHEMAS = "#/components/schemas/"
+_BEARER = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}
+_LOCATION = {"Location": {"description": "The path of the new resource.", "schema": {"type": "string"}}}
+_ERRORS = {
+    "400": "The body cannot be parsed.",
+    "401": "The token is absent or not valid.",
+    "403": "The token lacks the scope, has no account, or the scheduler denies it.",
+    "404": "It does not exist, or is somebody else's.",
+    "409": "The state does not allow it, or the name is taken.",
+    "410": "It is no longer kept.",
+    "413": "It is too large.",
+    "422": "Something in the request is invalid or not supported.",
+    "429": "You are over one of your limits. See `Retry-After`.",
+    "503": "The scheduler or the database is away, or intake is stopped. See `Retry-After`.",
+}
+
+
+def reference(model: type[Model]) -> dict[str, str]:
+    return {"$ref": _SCHEMAS + model.__name__}
+
+
+def describe_api(app: FastAPI) -> dict[str, Any]:
+    document = get_openapi(
+        title=app.title,
+        version=app.version,
+        description=app.description,
+        routes=app.routes,
+        separate_input_output_schemas=False,
+    )
+    models = sorted(BODIES, key=lambda model: model.__name__)
+    _, own = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}")
+    schemas = document["components"]["schemas"] | own["$defs"]
+    document["components"] = {
+        "schemas": dict(sorted(schemas.items())),
+        "securitySchemes": {"bearer": _BEARER},
+    }
+    for operations in document["paths"].values():
+        for operation in operations.values():
+            _complete(operation)
+    tidied: dict[str, Any] = _tidied(document)
+    return tidied
+
+
+def _complete(operation: dict[str, Any]) -> None:
+    operation.pop("x-large-body", None)
+    responses = operation["responses"]
+    if "requestBody" in operation:
+        responses |= {"400": {}, "413": {}}
+    for status, response in responses.items():
+        if status >= "400" and (status in _ERRORS or "content" not in response):
+            description = _ERRORS.get(status) or response["description"]
+            responses[status] = {
+                "description": description,
+                "content": {MEDIA_TYPE: {"schema": reference(Problem)}},
+            }
+        elif status == "201":
+            response["headers"] = _LOCATION
+    operation["responses"] = dict(sorted(responses.items()))
+
+
+def _tidied(node: Any, is_schema_map: bool = False) -> Any:
+    """UNSET is an absent key and never null. Generators would make a type of each title."""
+    if isinstance(node, list):
+        return [_tidied(item) for item in node]
+    if not isinstance(node, dict):
+        return _page_name(node) if isinstance(node, str) and node.startswith(_SCHEMAS) else node
+    if is_schema_map:
+        return {_page_name(name): _tidied(value) for name, value in node.items()}
+    node = dict(node)
+    if "anyOf" in node:
+        choices = [choice for choice in node.pop("anyOf") if choice != {"type": "null"}]
+        node = choices[0] | node if len(choices) == 1 else {"anyOf": choices} | node
+    if "version" not in node:
+        node.pop("title", None)
+    if node.get("default", 0) is None:
+        del node["default"]
+    return {
+        key: value if key in ("examples", "example") else _tidied(value, key in ("properties", "schemas"))
+        for key, value in node.items()
+    }
+
+
+def _page_name(name: str) -> str:
+    """`Page_JobInfo_` becomes `JobInfoPage`."""
+    path, slash, last = name.rpartition("/")
+    outer, _, inner = last.removesuffix("_").partition("_")
+    return f"{path}{slash}{inner}{outer}" if last.endswith("_") else name

@@ -1,0 +1,128 @@
+"""What every route shares. One declaration gives both the contract and the check of the token."""
+
+from collections.abc import Callable, Coroutine, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from pydantic.alias_generators import to_camel
+
+from app.api.call import Call
+from app.api.openapi import BODIES, reference
+from app.auth.caller import Caller
+from schemas.base import Model
+from schemas.errors import DeniedByDrms, Unauthenticated
+from schemas.identity import Scope
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
+PUBLIC: dict[str, Any] = {"openapi_extra": {"security": []}, "response_model_exclude_none": True}
+"""For a route that shows nothing of any user's."""
+
+_IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Any text that is new for you. The same request with the same key gives the same resource.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": 255},
+}
+_PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "With `respond-async`, the answer comes once the job is stored.",
+    "schema": {"type": "string"},
+}
+
+
+def operation(
+    scope: Scope | None,
+    *errors: int,
+    answers: Mapping[int, type[Model] | None] | None = None,
+    bodies: Mapping[str, type[Model] | None] | None = None,
+    creates: bool = False,
+    submits: bool = False,
+    large: bool = False,
+) -> dict[str, Any]:
+    """The arguments of a route's decorator.
+
+    `scope` is what the token needs, or None for any valid token. `errors` are the statuses beyond those that
+    every route has. `answers` are further successes, and `bodies` the media types of a body that the route
+    reads itself, with None for text. `large` raises the limit on the body to that of arrays.
+    """
+    extra: dict[str, Any] = {"security": [{"bearer": [scope.value] if scope else []}]}
+    if creates or submits:
+        extra["parameters"] = [_IDEMPOTENCY_KEY, _PREFER] if submits else [_IDEMPOTENCY_KEY]
+    if bodies:
+        BODIES.update(model for model in bodies.values() if model)
+        content = {
+            kind: {"schema": reference(model) if model else {"type": "string"}} for kind, model in bodies.items()
+        }
+        extra["requestBody"] = {"required": True, "content": content}
+    if large:
+        extra["x-large-body"] = True
+    responses: dict[int | str, dict[str, Any]] = {
+        status: {"model": model} if model else {} for status, model in (answers or {}).items()
+    }
+    for status in sorted({401, 403, 404, 422, 429, 503, *errors}):
+        responses[status] = {"description": HTTPStatus(status).phrase}
+    return {"openapi_extra": extra, "responses": responses, "response_model_exclude_none": True}
+
+
+class Route(APIRoute):
+    """Checks the token before the body is read. A route that does not say what it needs cannot be made."""
+
+    def get_route_handler(self) -> Handler:
+        handle = self._direct_handler() or super().get_route_handler()
+        extra = self.openapi_extra or {}
+        security = extra["security"]
+        needed = frozenset(security[0]["bearer"]) if security else None
+        large, has_model_body = "x-large-body" in extra, self.body_field is not None
+
+        async def guarded(request: Request) -> Response:
+            call = Call(request.scope, request.receive)
+            call.gateway = gateway = request.scope["state"]["gateway"]
+            if needed is not None:
+                call.caller = await _authorised(call, needed)
+            limits = gateway.settings.limits
+            call.body_limit = limits.array_body_bytes if large else limits.body_bytes
+            if has_model_body and await call.body():
+                await call.json()  # Here, since FastAPI would hide the cause of a failure.
+                _declare_json(call)
+            return await handle(call)
+
+        return guarded
+
+    def _direct_handler(self) -> Handler | None:
+        """A route that takes only text from its path needs none of FastAPI's solving, which is most of its cost."""
+        inputs = self.dependant
+        if inputs.query_params or inputs.header_params or inputs.body_params or inputs.dependencies:
+            return None
+        if self.endpoint.__annotations__.get("return") is not Response or not inputs.request_param_name:
+            return None
+        if any(field.field_info.annotation is not str or field.field_info.metadata for field in inputs.path_params):
+            return None
+        endpoint, names = self.endpoint, [(field.name, field.alias) for field in inputs.path_params]
+        return lambda call: endpoint(call, **{name: call.scope["path_params"][alias] for name, alias in names})
+
+
+async def _authorised(call: Call, needed: frozenset[str]) -> Caller:
+    header = next((value for name, value in call.scope["headers"] if name == b"authorization"), b"")
+    scheme, _, token = header.decode("latin-1").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`. `batchgate token USER` makes one.")
+    caller = await call.gateway.authenticator.authenticate(token.strip())
+    if not needed <= caller.scopes:
+        raise DeniedByDrms(f"The token lacks the scope {', '.join(needed)}. Get one that has it.")
+    return caller
+
+
+def _declare_json(call: Call) -> None:
+    """curl calls every body a form, unless told otherwise."""
+    others = [header for header in call.scope["headers"] if header[0] != b"content-type"]
+    call.scope["headers"] = [*others, (b"content-type", b"application/json")]
+    del call._headers
+
+
+def new_router(tag: str) -> APIRouter:
+    """Each operation's id is its function's name, so renaming one renames it in generated clients."""
+    return APIRouter(tags=[tag], route_class=Route, generate_unique_id_function=lambda route: to_camel(route.name))

@@ -1,0 +1,12 @@
+from typing import NamedTuple
+
+from adapters.accounts import Account
+
+
+class Caller(NamedTuple):
+    user: str
+    """Owns sessions and jobs."""
+    account: Account
+    """Runs them."""
+    scopes: frozenset[str]
+    expires_at: float

@@ -1,0 +1,4557 @@
+openapi: 3.1.0
+info:
+  title: batchgate
+  description: 'Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape
+    of OGSA-BES.
+
+
+    An attribute that is not set is absent. Instants are RFC 3339, spans are seconds,
+    and memory is in KiB.
+
+    Errors are RFC 9457 problem documents, whose `code` is the DRMAA exception.'
+  version: '1'
+paths:
+  /v1/jobs/{jobId}:
+    get:
+      tags:
+      - Jobs
+      summary: Get Job
+      description: Read a job. This costs the scheduler nothing.
+      operationId: getJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    delete:
+      tags:
+      - Jobs
+      summary: Reap Job
+      description: Discard an ended job, and its own folder unless a retry uses that.
+      operationId: reapJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/drms/{drms}/sessions/{sessionName}/jobs:
+    post:
+      tags:
+      - Jobs
+      summary: Submit Job
+      description: 'Run a job.
+
+
+        201 means that the scheduler has it, and 202 that it is stored and `jobSubState`
+        says what it waits for.
+
+        A refusal leaves no job.'
+      operationId: submitJob
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Prefer
+        in: header
+        description: With `respond-async`, the answer comes once the job is stored.
+        schema:
+          type: string
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JobTemplate'
+    get:
+      tags:
+      - Jobs
+      summary: List Jobs
+      description: List a session's jobs, the members of its arrays included.
+      operationId: listJobs
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: order
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Order'
+          default: oldest
+      - name: jobId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobName
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+      - name: jobState
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobState'
+          description: Any of these.
+        description: Any of these.
+      - name: jobSubState
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/SubState'
+      - name: annotation
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+          description: Has no effect, as DRMAA prescribes.
+        description: Has no effect, as DRMAA prescribes.
+      - name: exitStatus
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: terminatingSignal
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: allocatedMachines
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+            pattern: ^[^\x00-\x1f\x7f]*$
+          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at
+            least that many slots.'
+        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least
+          that many slots.'
+      - name: submissionMachine
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobOwner
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: slots
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: cpuTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: submissionTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: dispatchTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: finishTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: label
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\x00]*$
+          description: '`KEY=VALUE`, or `KEY` for any value.'
+        description: '`KEY=VALUE`, or `KEY` for any value.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/template:
+    get:
+      tags:
+      - Jobs
+      summary: Get Job Template
+      description: Read a job's template as it was submitted, with credentials masked.
+      operationId: getJobTemplate
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobTemplate'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/history:
+    get:
+      tags:
+      - Jobs
+      summary: Get Job History
+      description: List the states that a job has been in, with the times at which
+        the gateway learnt of them.
+      operationId: getJobHistory
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StateChangePage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/wait:
+    get:
+      tags:
+      - Jobs
+      summary: Wait For Job
+      description: Wait until a job has started or ended. If `timedOut` is true, ask
+        again.
+      operationId: waitForJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Until'
+          description: A wait for the start also ends when the job does.
+          default: terminated
+        description: A wait for the start also ends when the job does.
+      - name: timeout
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 300
+          minimum: 0
+          description: Seconds.
+          default: 30
+        description: Seconds.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobWait'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/wait:
+    post:
+      tags:
+      - Jobs
+      summary: Wait For Jobs
+      description: Wait for any or all of a session's jobs. A wait consumes nothing,
+        so drop the jobs that you have seen.
+      operationId: waitForJobs
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WaitRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionWait'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/retry:
+    post:
+      tags:
+      - Jobs
+      summary: Retry Job
+      description: Run an ended job again, as a new job in the same folder. In an
+        array, it takes the old one's place.
+      operationId: retryJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Prefer
+        in: header
+        description: With `respond-async`, the answer comes once the job is stored.
+        schema:
+          type: string
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+  /v1/jobs/{jobId}/hold:
+    post:
+      tags:
+      - Jobs
+      summary: Hold Job
+      description: Keep a waiting job from starting. 202 means that the request is
+        stored and has yet to take effect.
+      operationId: holdJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/jobs/{jobId}/release:
+    post:
+      tags:
+      - Jobs
+      summary: Release Job
+      description: Let a held job start. 202 means that the request is stored and
+        has yet to take effect.
+      operationId: releaseJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/jobs/{jobId}/suspend:
+    post:
+      tags:
+      - Jobs
+      summary: Suspend Job
+      description: Pause a running job. Its wall-clock time goes on counting. 202
+        means that the request is stored and has yet to take effect.
+      operationId: suspendJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/jobs/{jobId}/resume:
+    post:
+      tags:
+      - Jobs
+      summary: Resume Job
+      description: Let a suspended job go on. 202 means that the request is stored
+        and has yet to take effect.
+      operationId: resumeJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/jobs/{jobId}/terminate:
+    post:
+      tags:
+      - Jobs
+      summary: Terminate Job
+      description: End a job in any live state. One that ends by itself first keeps
+        its result. 202 means that the request is stored and has yet to take effect.
+      operationId: terminateJob
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfo'
+          description: Accepted
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/drms/{drms}/sessions/{sessionName}/arrays:
+    post:
+      tags:
+      - Arrays
+      summary: Submit Array
+      description: 'Run many jobs at once. Each member is a full job.
+
+
+        201 means that the scheduler has the array, or the first part of one that
+        is fed in gradually, and 202
+
+        that it is stored. An array is refused whole.'
+      operationId: submitArray
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Prefer
+        in: header
+        description: With `respond-async`, the answer comes once the job is stored.
+        schema:
+          type: string
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayInfo'
+          description: Accepted
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ArrayRequest'
+    get:
+      tags:
+      - Arrays
+      summary: List Arrays
+      description: List a session's arrays, the oldest first.
+      operationId: listArrays
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/arrays/{jobArrayId}:
+    get:
+      tags:
+      - Arrays
+      summary: Get Array
+      description: Read an array, with its members counted by state.
+      operationId: getArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    delete:
+      tags:
+      - Arrays
+      summary: Reap Array
+      description: Reap the members that have ended. 204 means that the array is gone
+        too, and 200 that members live on.
+      operationId: reapArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+          description: OK
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/arrays/{jobArrayId}/jobs:
+    get:
+      tags:
+      - Arrays
+      summary: List Array Jobs
+      description: List an array's members by index. A member that was retried appears
+        as its retry.
+      operationId: listArrayJobs
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: order
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Order'
+          default: oldest
+      - name: jobId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobName
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+      - name: jobState
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobState'
+          description: Any of these.
+        description: Any of these.
+      - name: jobSubState
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/SubState'
+      - name: annotation
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+          description: Has no effect, as DRMAA prescribes.
+        description: Has no effect, as DRMAA prescribes.
+      - name: exitStatus
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: terminatingSignal
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: allocatedMachines
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+            pattern: ^[^\x00-\x1f\x7f]*$
+          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at
+            least that many slots.'
+        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least
+          that many slots.'
+      - name: submissionMachine
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobOwner
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: slots
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: cpuTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: submissionTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: dispatchTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: finishTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: label
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\x00]*$
+          description: '`KEY=VALUE`, or `KEY` for any value.'
+        description: '`KEY=VALUE`, or `KEY` for any value.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/arrays/{jobArrayId}/wait:
+    get:
+      tags:
+      - Arrays
+      summary: Wait For Array
+      description: Wait until all members have started or ended. If `timedOut` is
+        true, ask again.
+      operationId: waitForArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Until'
+          description: A wait for the start also ends when the job does.
+          default: terminated
+        description: A wait for the start also ends when the job does.
+      - name: timeout
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 300
+          minimum: 0
+          description: Seconds.
+          default: 30
+        description: Seconds.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayWait'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/arrays/{jobArrayId}/retry:
+    post:
+      tags:
+      - Arrays
+      summary: Retry Array
+      description: 'Run the failed members again in place: new job ids, the same indices
+        and folders.'
+      operationId: retryArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+  /v1/arrays/{jobArrayId}/hold:
+    post:
+      tags:
+      - Arrays
+      summary: Hold Array
+      description: Hold each member whose state allows it. The answer says what became
+        of each.
+      operationId: holdArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/arrays/{jobArrayId}/release:
+    post:
+      tags:
+      - Arrays
+      summary: Release Array
+      description: Release each member whose state allows it. The answer says what
+        became of each.
+      operationId: releaseArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/arrays/{jobArrayId}/suspend:
+    post:
+      tags:
+      - Arrays
+      summary: Suspend Array
+      description: Suspend each member whose state allows it. The answer says what
+        became of each.
+      operationId: suspendArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/arrays/{jobArrayId}/resume:
+    post:
+      tags:
+      - Arrays
+      summary: Resume Array
+      description: Resume each member whose state allows it. The answer says what
+        became of each.
+      operationId: resumeArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/arrays/{jobArrayId}/terminate:
+    post:
+      tags:
+      - Arrays
+      summary: Terminate Array
+      description: Terminate each member whose state allows it. The answer says what
+        became of each.
+      operationId: terminateArray
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ArrayResults'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/drms/{drms}/sessions:
+    post:
+      tags:
+      - Sessions
+      summary: Create Session
+      description: Create a session. Its name is yours alone on this DRMS, and it
+        lasts until you destroy it.
+      operationId: createSession
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SessionRequest'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+    get:
+      tags:
+      - Sessions
+      summary: List Sessions
+      description: List your sessions on a DRMS, the oldest first.
+      operationId: listSessions
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}:
+    get:
+      tags:
+      - Sessions
+      summary: Get Session
+      description: Read a session, with the leases that hold it open.
+      operationId: getSession
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    delete:
+      tags:
+      - Sessions
+      summary: Destroy Session
+      description: Destroy a session and free its name. Its jobs go on, and its folder
+        stays until the last is reaped.
+      operationId: destroySession
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: force
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Destroy it even while leases live.
+          default: false
+        description: Destroy it even while leases live.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/drms/{drms}/sessions/{sessionName}/leases:
+    post:
+      tags:
+      - Sessions
+      summary: Open Session
+      description: Take a lease, which keeps others from destroying the session by
+        mistake. Opening is optional.
+      operationId: openSession
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same
+          key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LeaseRequest'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lease'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/drms/{drms}/sessions/{sessionName}/leases/{leaseId}:
+    put:
+      tags:
+      - Sessions
+      summary: Renew Lease
+      description: Start a lease's time to live anew.
+      operationId: renewLease
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: leaseId
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LeaseRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lease'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+    delete:
+      tags:
+      - Sessions
+      summary: Close Session
+      description: Give up a lease. The session and its jobs are untouched.
+      operationId: closeSession
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: leaseId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/drms:
+    get:
+      tags:
+      - DRMS
+      summary: List Drms
+      description: List the batch systems behind this gateway.
+      operationId: listDrms
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DrmsInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}:
+    get:
+      tags:
+      - DRMS
+      summary: Get Drms
+      description: Read what a batch system offers, and whether it answers.
+      operationId: getDrms
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DrmsInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/machines:
+    get:
+      tags:
+      - Monitoring
+      summary: List Machines
+      description: List a DRMS's machines.
+      operationId: listMachines
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: name
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Only these.
+        description: Only these.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MachineInfoSnapshot'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/queues:
+    get:
+      tags:
+      - Monitoring
+      summary: List Queues
+      description: List the queues that you may use.
+      operationId: listQueues
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: name
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Only these.
+        description: Only these.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueueInfoSnapshot'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler
+            denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /healthz:
+    get:
+      tags:
+      - Service
+      summary: Check Health
+      description: Answers for as long as the process does.
+      operationId: checkHealth
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Liveness'
+      security: []
+  /readyz:
+    get:
+      tags:
+      - Service
+      summary: Check Readiness
+      description: Answers while this replica can serve. A scheduler's outage does
+        not count, since jobs are still taken.
+      operationId: checkReadiness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Liveness'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped.
+            See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+components:
+  schemas:
+    ApplicationInfo:
+      properties:
+        name:
+          type: string
+        version:
+          type: string
+        description:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - name
+    ApplicationRef:
+      additionalProperties: false
+      description: A program from the site's catalogue.
+      properties:
+        name:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        version:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+      required:
+      - name
+      type: object
+    ArrayInfo:
+      properties:
+        jobArrayId:
+          type: string
+        drms:
+          type: string
+        sessionName:
+          type: string
+        size:
+          type: integer
+        counts:
+          additionalProperties:
+            type: integer
+          propertyNames:
+            $ref: '#/components/schemas/JobState'
+          type: object
+          description: Members by state, without the states that have none. A retried
+            member counts once, as its retry.
+        directory:
+          type: string
+          description: Each member's own folder is `directory/INDEX`.
+        maxParallel:
+          type: integer
+        submissionTime:
+          type: string
+          format: date-time
+      additionalProperties: false
+      type: object
+      required:
+      - jobArrayId
+      - drms
+      - size
+      - counts
+      - directory
+      - submissionTime
+    ArrayRequest:
+      additionalProperties: false
+      description: Either one `jobTemplate` with an index range, or a list of `jobTemplates`,
+        indexed from 1.
+      examples:
+      - beginIndex: 1
+        endIndex: 100
+        jobTemplate:
+          args:
+          - task $DRMAA2_INDEX$
+          remoteCommand: echo
+        maxParallel: 10
+      properties:
+        jobTemplate:
+          $ref: '#/components/schemas/JobTemplate'
+        beginIndex:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        endIndex:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: Included if a step lands on it.
+        step:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        jobTemplates:
+          items:
+            $ref: '#/components/schemas/JobTemplate'
+          minItems: 1
+          type: array
+        maxParallel:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: The most members that run at once.
+      type: object
+    ArrayResults:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/MemberResult'
+          type: array
+          description: One for each member, in the order of their indices.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    ArrayWait:
+      properties:
+        timedOut:
+          type: boolean
+        array:
+          $ref: '#/components/schemas/ArrayInfo'
+      additionalProperties: false
+      type: object
+      required:
+      - timedOut
+      - array
+    Capability:
+      type: string
+      enum:
+      - ADVANCE_RESERVATION
+      - RESERVE_SLOTS
+      - CALLBACK
+      - BULK_JOBS_MAXPARALLEL
+      - JT_EMAIL
+      - JT_STAGING
+      - JT_DEADLINE
+      - JT_MAXSLOTS
+      - JT_ACCOUNTINGID
+      - RT_STARTNOW
+      - RT_DURATION
+      - RT_MACHINEOS
+      - RT_MACHINEARCH
+    Component:
+      additionalProperties: false
+      description: A program and the machines that it needs.
+      properties:
+        remoteCommand:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: 'The program: a path, or a name to find in PATH or else in
+            the working directory.'
+        args:
+          items:
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+          description: Passed byte for byte, placeholders aside. No shell reads them.
+        jobCategory:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+          description: One of the site's categories, which is how GPUs and MPI are
+            asked for.
+        queueName:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        minSlots:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        maxSlots:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        nodes:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: How many hosts to spread the slots over.
+        slotsPerProcess:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: How many of the slots each process of a parallel job gets,
+            for its threads. The default is 1.
+        exclusive:
+          type: boolean
+          description: Take whole hosts.
+        candidateMachines:
+          items:
+            maxLength: 255
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+            type: string
+          minItems: 1
+          type: array
+          description: Run on any subset of these hosts.
+        minPhysMemory:
+          maximum: 1125899906842624
+          minimum: 1
+          type: integer
+          description: KiB on each host.
+        machineOS:
+          $ref: '#/components/schemas/OperatingSystem'
+        machineArch:
+          $ref: '#/components/schemas/CpuArchitecture'
+        requirements:
+          pattern: ^[^\x00]*$
+          type: string
+          description: A CEL expression over MachineInfo that each of the job's hosts
+            must meet.
+        nativeOptions:
+          patternProperties:
+            ^[^\x00-\x1f\x7f]*$:
+              anyOf:
+              - maxLength: 255
+                minLength: 1
+                pattern: ^[^\x00-\x1f\x7f]*$
+                type: string
+              - maxLength: 0
+                type: string
+          propertyNames:
+            maxLength: 255
+            minLength: 1
+          type: object
+          description: Scheduler options, of those that the site allows. An empty
+            value gives a bare option.
+      type: object
+    Condition:
+      enum:
+      - started
+      - succeeded
+      - failed
+      - ended
+      type: string
+    CpuArchitecture:
+      enum:
+      - ALPHA
+      - ARM
+      - ARM64
+      - CELL
+      - PARISC
+      - PARISC64
+      - X86
+      - X64
+      - IA64
+      - MIPS
+      - MIPS64
+      - PPC
+      - PPC64
+      - PPC64LE
+      - SPARC
+      - SPARC64
+      - OTHER_CPU
+      type: string
+    CreationFlag:
+      enum:
+      - overwrite
+      - append
+      - dontOverwrite
+      type: string
+    Dependency:
+      additionalProperties: false
+      description: One of your own jobs or arrays, on any DRMS, that must get somewhere
+        first.
+      properties:
+        jobId:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        jobArrayId:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        condition:
+          $ref: '#/components/schemas/Condition'
+          default: succeeded
+      type: object
+    DrmsInfo:
+      properties:
+        name:
+          type: string
+        adapter:
+          type: string
+        drmsName:
+          type: string
+          description: The scheduler's own name, such as `Slurm`.
+        version:
+          $ref: '#/components/schemas/Version'
+          description: The scheduler's version, once it has answered.
+        drmaaName:
+          type: string
+        drmaaVersion:
+          $ref: '#/components/schemas/Version'
+        capabilities:
+          items:
+            $ref: '#/components/schemas/Capability'
+          type: array
+        jobCategories:
+          items:
+            type: string
+          type: array
+        applications:
+          items:
+            $ref: '#/components/schemas/ApplicationInfo'
+          type: array
+        supportedAttributes:
+          items:
+            type: string
+          type: array
+          description: The JobTemplate attributes that are honoured here.
+        unsupportedAttributes:
+          additionalProperties:
+            type: string
+          type: object
+          description: The JobTemplate attributes that are refused here, each with
+            the reason.
+        extensionAttributes:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          description: For each DRMAA structure, the attributes that batchgate adds.
+        nativeOptions:
+          items:
+            type: string
+          type: array
+          description: The keys that the site allows in `nativeOptions`.
+        accepting:
+          type: boolean
+          description: Whether new jobs are taken.
+        health:
+          $ref: '#/components/schemas/Health'
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - adapter
+      - drmsName
+      - drmaaName
+      - drmaaVersion
+      - capabilities
+      - jobCategories
+      - applications
+      - supportedAttributes
+      - unsupportedAttributes
+      - extensionAttributes
+      - nativeOptions
+      - accepting
+      - health
+    Finding:
+      additionalProperties: false
+      description: One thing that is wrong with a document, or worth a warning.
+      properties:
+        message:
+          type: string
+        path:
+          type: string
+          description: The attribute, parameter or XML element that it concerns.
+        line:
+          type: integer
+        name:
+          type: string
+          description: What to pass as `ignore` to waive it, where that is possible.
+      required:
+      - message
+      type: object
+    Health:
+      properties:
+        available:
+          type: boolean
+          description: Whether the scheduler answered the last time that it was asked.
+        confirmedAt:
+          type: string
+          format: date-time
+          description: When it last confirmed the state of all live jobs.
+        detail:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - available
+    JobInfo:
+      properties:
+        jobId:
+          type: string
+        jobState:
+          $ref: '#/components/schemas/JobState'
+        jobSubState:
+          $ref: '#/components/schemas/SubState'
+        annotation:
+          type: string
+          description: The reason for the state, in words.
+        jobName:
+          type: string
+        exitStatus:
+          type: integer
+        terminatingSignal:
+          type: string
+          description: Spelt like `SIGKILL`.
+        drms:
+          type: string
+        sessionName:
+          type: string
+          description: Absent once the session is destroyed, and for jobs that were
+            submitted elsewhere.
+        jobOwner:
+          type: string
+          description: The Unix account that runs the job.
+        submissionMachine:
+          type: string
+        queueName:
+          type: string
+        slots:
+          type: integer
+        allocatedMachines:
+          items:
+            $ref: '#/components/schemas/SlotInfo'
+          type: array
+        wallclockTime:
+          type: number
+          description: Seconds spent running or suspended.
+        cpuTime:
+          type: integer
+          description: Seconds, summed over the job's processes, once it has ended.
+        submissionTime:
+          type: string
+          format: date-time
+        dispatchTime:
+          type: string
+          format: date-time
+          description: When it first started.
+        finishTime:
+          type: string
+          format: date-time
+        confirmedAt:
+          type: string
+          format: date-time
+          description: When the scheduler last confirmed the state.
+        nativeId:
+          type: string
+        nativeState:
+          type: string
+        workingDirectory:
+          type: string
+        jobArrayId:
+          type: string
+        arrayIndex:
+          type: integer
+        sweepValues:
+          additionalProperties:
+            type: string
+          type: object
+          description: The value of each JSDL sweep parameter for this member.
+        labels:
+          additionalProperties:
+            type: string
+          type: object
+        retryOf:
+          type: string
+          description: The job that this one repeats.
+      additionalProperties: false
+      type: object
+      required:
+      - jobId
+      - jobState
+      - drms
+      - jobOwner
+      examples:
+      - annotation: The program exited with status 3.
+        drms: cluster
+        exitStatus: 3
+        jobId: j00e0b5c2f3a4d001
+        jobOwner: alice
+        jobState: FAILED
+        jobSubState: exit_status
+        nativeId: '4711'
+        sessionName: default
+        submissionTime: '2027-01-04T09:30:00Z'
+    JobState:
+      type: string
+      enum:
+      - QUEUED
+      - QUEUED_HELD
+      - RUNNING
+      - SUSPENDED
+      - REQUEUED
+      - REQUEUED_HELD
+      - DONE
+      - FAILED
+      - UNDETERMINED
+      description: The nine states of DRMAA v2.
+    JobTemplate:
+      additionalProperties: false
+      description: 'A job. Each attribute is honoured or refused by name: `GET /v1/drms/{drms}`
+        says which.'
+      examples:
+      - args:
+        - hello
+        remoteCommand: echo
+        resourceLimits:
+          WALLCLOCK_TIME: 60
+      properties:
+        remoteCommand:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: 'The program: a path, or a name to find in PATH or else in
+            the working directory.'
+        args:
+          items:
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+          description: Passed byte for byte, placeholders aside. No shell reads them.
+        jobCategory:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+          description: One of the site's categories, which is how GPUs and MPI are
+            asked for.
+        queueName:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        minSlots:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        maxSlots:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+        nodes:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: How many hosts to spread the slots over.
+        slotsPerProcess:
+          maximum: 2147483647
+          minimum: 1
+          type: integer
+          description: How many of the slots each process of a parallel job gets,
+            for its threads. The default is 1.
+        exclusive:
+          type: boolean
+          description: Take whole hosts.
+        candidateMachines:
+          items:
+            maxLength: 255
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+            type: string
+          minItems: 1
+          type: array
+          description: Run on any subset of these hosts.
+        minPhysMemory:
+          maximum: 1125899906842624
+          minimum: 1
+          type: integer
+          description: KiB on each host.
+        machineOS:
+          $ref: '#/components/schemas/OperatingSystem'
+        machineArch:
+          $ref: '#/components/schemas/CpuArchitecture'
+        requirements:
+          pattern: ^[^\x00]*$
+          type: string
+          description: A CEL expression over MachineInfo that each of the job's hosts
+            must meet.
+        nativeOptions:
+          patternProperties:
+            ^[^\x00-\x1f\x7f]*$:
+              anyOf:
+              - maxLength: 255
+                minLength: 1
+                pattern: ^[^\x00-\x1f\x7f]*$
+                type: string
+              - maxLength: 0
+                type: string
+          propertyNames:
+            maxLength: 255
+            minLength: 1
+          type: object
+          description: Scheduler options, of those that the site allows. An empty
+            value gives a bare option.
+        script:
+          pattern: ^[^\x00]*$
+          type: string
+          description: Shell text, instead of `remoteCommand`. A `#!` line chooses
+            another interpreter.
+        application:
+          $ref: '#/components/schemas/ApplicationRef'
+        jobName:
+          maxLength: 1024
+          pattern: ^[^\x00]*$
+          type: string
+        submitAsHold:
+          type: boolean
+        rerunnable:
+          type: boolean
+          description: Let the scheduler start the job again, for instance after a
+            node failure.
+        jobEnvironment:
+          patternProperties:
+            ^[A-Za-z_][A-Za-z0-9_]*$:
+              pattern: ^[^\x00]*$
+              type: string
+          type: object
+        workingDirectory:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: It must exist. The default is the job's own folder, where relative
+            paths start too.
+        inputPath:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        outputPath:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: Appended to. The default is `stdout` in the job's own folder.
+        errorPath:
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: Appended to. The default is `stderr` in the job's own folder.
+        joinFiles:
+          type: boolean
+          description: Send standard error to `outputPath` too.
+        email:
+          items:
+            maxLength: 254
+            pattern: ^[A-Za-z0-9_][A-Za-z0-9_.+@'=-]*$
+            type: string
+          type: array
+        emailOnStarted:
+          type: boolean
+        emailOnTerminated:
+          type: boolean
+        reservationId:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        priority:
+          maximum: 1023
+          minimum: -1023
+          type: integer
+          description: Higher runs sooner among your own jobs. The default is 0.
+        startTime:
+          format: date-time
+          type: string
+          description: The job does not start before this.
+        deadlineTime:
+          format: date-time
+          type: string
+          description: The job is ended at this time, whether it waits or runs.
+        stageInFiles:
+          patternProperties:
+            ^[^\x00]*$:
+              maxLength: 4000
+              minLength: 1
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            maxLength: 4000
+            minLength: 1
+          type: object
+          description: Source to destination. A relative source is in the session's
+            folder.
+        stageOutFiles:
+          patternProperties:
+            ^[^\x00]*$:
+              maxLength: 4000
+              minLength: 1
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            maxLength: 4000
+            minLength: 1
+          type: object
+          description: Source to destination. A relative destination is in the session's
+            folder.
+        staging:
+          items:
+            $ref: '#/components/schemas/Staging'
+          maxItems: 10000
+          type: array
+        substitutions:
+          items:
+            $ref: '#/components/schemas/Substitution'
+          maxItems: 10000
+          type: array
+        resourceLimits:
+          additionalProperties:
+            anyOf:
+            - type: integer
+            - type: string
+          propertyNames:
+            $ref: '#/components/schemas/Limit'
+          type: object
+        accountingId:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+        labels:
+          maxProperties: 64
+          patternProperties:
+            ^[^=\x00-\x1f]+$:
+              maxLength: 1024
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            maxLength: 128
+          type: object
+          description: Your own notes on the job, which lists can filter by.
+        dependencies:
+          items:
+            $ref: '#/components/schemas/Dependency'
+          maxItems: 10000
+          type: array
+        components:
+          items:
+            $ref: '#/components/schemas/Component'
+          maxItems: 32
+          minItems: 2
+          type: array
+          description: Parts with different needs that start together, as one job.
+      type: object
+    JobWait:
+      properties:
+        timedOut:
+          type: boolean
+        job:
+          $ref: '#/components/schemas/JobInfo'
+      additionalProperties: false
+      type: object
+      required:
+      - timedOut
+      - job
+    Lease:
+      properties:
+        leaseId:
+          type: string
+        holder:
+          type: string
+        ttl:
+          type: integer
+        expiresAt:
+          type: string
+          format: date-time
+      additionalProperties: false
+      type: object
+      required:
+      - leaseId
+      - ttl
+      - expiresAt
+    LeaseRequest:
+      properties:
+        holder:
+          type: string
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The application's name, shown to whoever tries to destroy the
+            session.
+        ttl:
+          type: integer
+          maximum: 86400.0
+          minimum: 1.0
+          description: Seconds until it lapses, unless renewed. The default is 300,
+            or on renewal what it was.
+      additionalProperties: false
+      type: object
+    Limit:
+      description: The two times are in seconds, `OPEN_FILES` is a count, and the
+        others are in KiB.
+      enum:
+      - CORE_FILE_SIZE
+      - CPU_TIME
+      - DATA_SIZE
+      - FILE_SIZE
+      - OPEN_FILES
+      - STACK_SIZE
+      - VIRTUAL_MEMORY
+      - WALLCLOCK_TIME
+      type: string
+    Liveness:
+      properties:
+        status:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - status
+    MachineInfo:
+      properties:
+        name:
+          type: string
+        available:
+          type: boolean
+          description: Whether it can run jobs now.
+        sockets:
+          type: integer
+          default: 1
+        coresPerSocket:
+          type: integer
+          default: 1
+        threadsPerCore:
+          type: integer
+          default: 1
+        load:
+          type: number
+          description: The one-minute load average, not normalised.
+        physMemory:
+          type: integer
+          description: KiB.
+        virtMemory:
+          type: integer
+          description: KiB, with swap.
+        machineOS:
+          $ref: '#/components/schemas/OperatingSystem'
+        machineOSVersion:
+          $ref: '#/components/schemas/Version'
+        machineArch:
+          $ref: '#/components/schemas/CpuArchitecture'
+        attributes:
+          additionalProperties:
+            anyOf:
+            - type: boolean
+            - type: integer
+            - type: number
+            - type: string
+            - items:
+                type: string
+              type: array
+          type: object
+          description: What else the scheduler knows, such as `slots`, `features`,
+            `gpus`, `queues` and `state`.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - available
+    MemberOutcome:
+      type: string
+      enum:
+      - applied
+      - pending
+      - skipped
+      - refused
+      description: '`pending` is stored and will reach the scheduler; `skipped` was
+        in the wrong state.'
+    MemberResult:
+      properties:
+        jobId:
+          type: string
+        arrayIndex:
+          type: integer
+        jobState:
+          $ref: '#/components/schemas/JobState'
+        outcome:
+          $ref: '#/components/schemas/MemberOutcome'
+        detail:
+          type: string
+        retryOf:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - jobId
+      - arrayIndex
+      - jobState
+      - outcome
+    OperatingSystem:
+      enum:
+      - AIX
+      - BSD
+      - LINUX
+      - HPUX
+      - IRIX
+      - MACOS
+      - SUNOS
+      - TRU64
+      - UNIXWARE
+      - WIN
+      - WINNT
+      - OTHER_OS
+      type: string
+    Order:
+      type: string
+      enum:
+      - oldest
+      - newest
+    ArrayInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ArrayInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    DrmsInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/DrmsInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    JobInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/JobInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    SessionInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SessionInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    StateChangePage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/StateChange'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    Problem:
+      additionalProperties: false
+      description: An error, as in RFC 9457.
+      examples:
+      - code: InvalidState
+        detail: The job is RUNNING, and hold needs it to be QUEUED or REQUEUED.
+        status: 409
+        title: Conflict
+        type: about:blank
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        code:
+          description: The DRMAA exception without its suffix, such as `InvalidArgument`.
+          type: string
+        detail:
+          description: The cause and the remedy.
+          type: string
+        problems:
+          items:
+            $ref: '#/components/schemas/Finding'
+          type: array
+          description: Every fault that was found in a document.
+      required:
+      - type
+      - title
+      - status
+      - code
+      - detail
+      type: object
+    QueueInfo:
+      properties:
+        name:
+          type: string
+        attributes:
+          additionalProperties:
+            anyOf:
+            - type: boolean
+            - type: integer
+            - type: number
+            - type: string
+            - items:
+                type: string
+              type: array
+          type: object
+          description: What the scheduler knows, such as `default`, `maxWallclockTime`
+            and `waitingJobs`.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+    SessionInfo:
+      properties:
+        sessionName:
+          type: string
+        drms:
+          type: string
+        directory:
+          type: string
+          description: The session's folder, which `$SESSION_DIR$` stands for.
+        packJobs:
+          type: boolean
+        createdAt:
+          type: string
+          format: date-time
+        leases:
+          items:
+            $ref: '#/components/schemas/Lease'
+          type: array
+          description: The applications that have it open.
+      additionalProperties: false
+      type: object
+      required:
+      - sessionName
+      - drms
+      - directory
+      - packJobs
+      - createdAt
+      - leases
+    SessionRequest:
+      properties:
+        sessionName:
+          type: string
+          maxLength: 255
+          pattern: ^\.*[^./\x00-\x1f\x7f][^/\x00-\x1f\x7f]*$
+          description: Unique for you on this DRMS, without `/`. Generated if absent.
+        packJobs:
+          type: boolean
+          description: 'Let submits of one shape that arrive together share a native
+            array. This spares the scheduler, but
+
+            a job that cancels its own native id can end its siblings.'
+      additionalProperties: false
+      type: object
+      examples:
+      - sessionName: wing-study
+    SessionWait:
+      properties:
+        timedOut:
+          type: boolean
+        jobs:
+          items:
+            $ref: '#/components/schemas/JobInfo'
+          type: array
+          description: 'The jobs that have got there: without `jobIds`, the newest
+            1,000 of them.'
+      additionalProperties: false
+      type: object
+      required:
+      - timedOut
+      - jobs
+    SlotInfo:
+      properties:
+        machineName:
+          type: string
+        slots:
+          type: integer
+      additionalProperties: false
+      type: object
+      required:
+      - machineName
+    MachineInfoSnapshot:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/MachineInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+        asOf:
+          type: string
+          format: date-time
+          description: When the scheduler said this. Answers come from a short cache.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - asOf
+    QueueInfoSnapshot:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/QueueInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+        asOf:
+          type: string
+          format: date-time
+          description: When the scheduler said this. Answers come from a short cache.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - asOf
+    Staging:
+      additionalProperties: false
+      description: A file to fetch before the job starts, to deliver after it ends,
+        or both.
+      properties:
+        fileName:
+          description: The file as the job sees it. A relative path starts in the
+            working directory.
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        source:
+          maxLength: 16384
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: An http(s) URL, or a path. A relative path starts in the session's
+            folder.
+        content:
+          pattern: ^[^\x00]*$
+          type: string
+          description: The file's text, instead of `source`.
+        target:
+          maxLength: 16384
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+          description: An http(s) URL to PUT to, or a path.
+        creationFlag:
+          $ref: '#/components/schemas/CreationFlag'
+          description: What to do if the destination exists. The default is `overwrite`.
+        deleteOnTermination:
+          type: boolean
+        headers:
+          patternProperties:
+            ^[^\x00-\x1f\x7f]*$:
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            maxLength: 255
+            minLength: 1
+          type: object
+          description: Sent with the http(s) requests, and masked in every answer.
+      required:
+      - fileName
+      type: object
+    StateChange:
+      properties:
+        time:
+          type: string
+          format: date-time
+        jobState:
+          $ref: '#/components/schemas/JobState'
+        jobSubState:
+          $ref: '#/components/schemas/SubState'
+        annotation:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - time
+      - jobState
+    SubState:
+      type: string
+      enum:
+      - submitting
+      - drms_unavailable
+      - dependency
+      - throttled
+      - staging_in
+      - resources
+      - priority
+      - start_time
+      - reservation
+      - policy
+      - user_hold
+      - system_hold
+      - staging_out
+      - terminating
+      - exit_status
+      - signal
+      - terminated
+      - wallclock_limit
+      - cpu_limit
+      - memory_limit
+      - deadline
+      - reservation_ended
+      - node_failure
+      - preempted
+      - launch_failed
+      - rejected
+      - stage_in_failed
+      - stage_out_failed
+      - outcome_unknown
+      description: Why a job waits, what it is busy with, or why it ended.
+    Substitution:
+      additionalProperties: false
+      description: Text to replace in one of the job's files, after stage-in and before
+        the program starts.
+      properties:
+        fileName:
+          description: A relative path starts in the working directory. The file is
+            rewritten, so stage in a copy.
+          maxLength: 4000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        tokens:
+          description: Token to value. All are replaced in one pass, the longest first.
+            Placeholders do not expand.
+          patternProperties:
+            ^[^\x00]*$:
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            minLength: 1
+          type: object
+      required:
+      - fileName
+      - tokens
+      type: object
+    Until:
+      type: string
+      enum:
+      - started
+      - terminated
+    Version:
+      properties:
+        major:
+          type: string
+        minor:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - major
+      - minor
+    WaitMode:
+      type: string
+      enum:
+      - any
+      - all
+    WaitRequest:
+      properties:
+        jobIds:
+          items:
+            type: string
+            maxLength: 255
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+          type: array
+          maxItems: 10000
+          minItems: 1
+          description: The default is every job of the session.
+        until:
+          $ref: '#/components/schemas/Until'
+          default: terminated
+        mode:
+          $ref: '#/components/schemas/WaitMode'
+          default: any
+        timeout:
+          type: number
+          maximum: 300.0
+          minimum: 0.0
+          default: 30
+      additionalProperties: false
+      type: object
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
