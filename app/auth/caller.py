@@ -10,3 +10,5 @@ class Caller(NamedTuple):
     """Runs them."""
     scopes: frozenset[str]
     expires_at: float
+    shares_account: bool = False
+    """Whether other users may run under the same account."""

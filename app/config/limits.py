@@ -10,6 +10,8 @@ class Limits(Section):
     """The largest request body, except for arrays and uploads."""
     array_body_bytes: PositiveInt = 64 * 2**20
     """The largest array request or dry run."""
+    upload_bytes: PositiveInt = 64 * 2**30
+    """The largest file that one request may upload."""
     array_size: PositiveInt = 200_000
     """The most members of one array."""
 

@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints, ValidationError
 
 from app.config.drms import DrmsSettings
 from app.config.limits import Limits, Retention
+from app.config.outbound import Outbound
 from app.config.section import Section
 
 FILE_NAME = "batchgate.toml"
@@ -27,6 +28,7 @@ class Settings(Section):
     drms: dict[DrmsName, DrmsSettings] = Field(default_factory=lambda: {"local": DrmsSettings(adapter="local")})
     limits: Limits = Limits()
     retention: Retention = Retention()
+    outbound: Outbound = Outbound()
 
 
 def load_settings(home: Path) -> Settings:
