@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -9,7 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from adapters.tasks import Tasks, persevere
+from app.auth.audit import AuditLog
 from app.auth.authenticator import Authenticator
+from app.auth.local import Keyring
+from app.auth.reload import follow_files
 from app.config.settings import Settings, SetupError
 from app.engine.janitor import run_janitor
 from app.engine.leadership import campaign
@@ -20,6 +24,7 @@ from app.store.connect import migrate, open_engine
 from app.store.database import Database
 from app.store.gateway import register_replica
 from app.store.hub import Hub
+from app.traffic import Tally
 from schemas.errors import GatewayError, NotFound
 
 
@@ -32,6 +37,9 @@ class Gateway:
     ids: IdSource
     sites: dict[str, Site]
     authenticator: Authenticator
+    audit: AuditLog
+    traffic: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    """By operation."""
     tasks: Tasks = field(default_factory=Tasks)
     """They are cancelled when the gateway stops."""
 
@@ -52,6 +60,8 @@ def prepare_state(home: Path, settings: Settings) -> None:
     for name, drms in settings.drms.items():
         if drms.hint_dir and not os.access(drms.hint_dir, os.R_OK | os.W_OK):
             raise SetupError(f"The hint_dir of {name}, {drms.hint_dir}, must be a folder that the gateway owns.")
+    Keyring(home)
+    AuditLog(home / settings.server.audit_log)
     migrate(open_engine(home, settings.database_url))
 
 
@@ -61,7 +71,9 @@ async def run_gateway(home: Path, settings: Settings) -> AsyncIterator[Gateway]:
     db = Database(open_engine(home, settings.database_url), hub)
     replica, last_id, statuses = await db.write(register_replica, settings.drms)
     sites = {status.name: Site(status, settings.drms[status.name], db, home) for status in statuses}
-    gateway = Gateway(home, settings, db, hub, IdSource(replica, last_id), sites, Authenticator(home, settings))
+    authenticator, audit = Authenticator(home, settings), AuditLog(home / settings.server.audit_log)
+    gateway = Gateway(home, settings, db, hub, IdSource(replica, last_id), sites, authenticator, audit)
+    gateway.tasks.spawn(persevere(partial(follow_files, home, authenticator)))
     if db.shared:
         from app.store.relay import relay_notices  # The driver takes memory that SQLite users can keep.
 

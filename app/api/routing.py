@@ -7,12 +7,14 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from pydantic.alias_generators import to_camel
+from starlette.types import ASGIApp, Receive, Send
+from starlette.types import Scope as AsgiScope
 
 from app.api.call import Call
+from app.api.guard import CALLER, guarded
 from app.api.openapi import BODIES, reference
-from app.auth.caller import Caller
+from app.api.policy import policy_of
 from schemas.base import Model
-from schemas.errors import DeniedByDrms, Unauthenticated
 from schemas.identity import Scope
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -71,26 +73,46 @@ def operation(
 class Route(APIRoute):
     """Checks the token before the body is read. A route that does not say what it needs cannot be made."""
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        extra = self.openapi_extra or {}
+        needs = frozenset(extra["security"][0]["bearer"]) if extra["security"] else None
+        self.policy = policy_of(to_camel(self.name), max(self.methods or ()), self.path, needs)
+        if self.policy.overseen:
+            self.openapi_extra = extra | {"security": [*extra["security"], {"bearer": [Scope.ADMIN.value]}]}
+        is_plain = self._direct_handler() and not (self.policy.is_stream or self.policy.is_audited)
+        self.app = guarded(self.policy, self._plain_app() if is_plain else self.app)
+
     def get_route_handler(self) -> Handler:
         handle = self._direct_handler() or super().get_route_handler()
-        extra = self.openapi_extra or {}
-        security = extra["security"]
-        needed = frozenset(security[0]["bearer"]) if security else None
-        large, has_model_body = "x-large-body" in extra, self.body_field is not None
+        has_model_body = self.body_field is not None
 
-        async def guarded(request: Request) -> Response:
-            call = Call(request.scope, request.receive)
-            call.gateway = gateway = request.scope["state"]["gateway"]
-            if needed is not None:
-                call.caller = await _authorised(call, needed)
-            limits = gateway.settings.limits
-            call.body_limit = limits.array_body_bytes if large else limits.body_bytes
+        async def prepared(request: Request) -> Response:
+            call = self._call(request.scope, request.receive)
             if has_model_body and await call.body():
                 await call.json()  # Here, since FastAPI would hide the cause of a failure.
                 _declare_json(call)
             return await handle(call)
 
-        return guarded
+        return prepared
+
+    def _call(self, scope: AsgiScope, receive: Receive) -> Call:
+        call = Call(scope, receive)
+        call.gateway, call.caller = scope["state"]["gateway"], scope[CALLER]
+        limits = call.gateway.settings.limits
+        call.body_limit = limits.array_body_bytes if "x-large-body" in (self.openapi_extra or ()) else limits.body_bytes
+        return call
+
+    def _plain_app(self) -> ASGIApp:
+        """For a simple read, which needs none of the exit stacks that FastAPI sets up."""
+        handle = self._direct_handler()
+        assert handle
+
+        async def app(scope: AsgiScope, receive: Receive, send: Send) -> None:
+            response = await handle(self._call(scope, receive))
+            await response(scope, receive, send)
+
+        return app
 
     def _direct_handler(self) -> Handler | None:
         """A route that takes only text from its path needs none of FastAPI's solving, which is most of its cost."""
@@ -103,17 +125,6 @@ class Route(APIRoute):
             return None
         endpoint, names = self.endpoint, [(field.name, field.alias) for field in inputs.path_params]
         return lambda call: endpoint(call, **{name: call.scope["path_params"][alias] for name, alias in names})
-
-
-async def _authorised(call: Call, needed: frozenset[str]) -> Caller:
-    header = next((value for name, value in call.scope["headers"] if name == b"authorization"), b"")
-    scheme, _, token = header.decode("latin-1").partition(" ")
-    if scheme.lower() != "bearer":
-        raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`. `batchgate token USER` makes one.")
-    caller = await call.gateway.authenticator.authenticate(token.strip())
-    if not needed <= caller.scopes:
-        raise DeniedByDrms(f"The token lacks the scope {', '.join(needed)}. Get one that has it.")
-    return caller
 
 
 def _declare_json(call: Call) -> None:

@@ -1,52 +1,133 @@
-"""Turns a bearer token into a caller."""
+"""Turns a bearer token into an identity, by the site's rules as they are now."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
-
-from adapters.accounts import Account, find_account, own_account
-from adapters.runner import Runner
-from app.auth.caller import Caller
-from app.auth.local import signing_key, verify_token
+from app.auth import outside
+from app.auth.accounts import Accounts
+from app.auth.bucket import Bucket
+from app.auth.caller import LOCAL_ISSUER, Caller, Proof
+from app.auth.claims import BadToken, check_expiry, parse
+from app.auth.issuer_keys import IssuerKeys, source_of
+from app.auth.local import Keyring
+from app.auth.mapping import Mapping, map_account, map_scopes, shared_accounts
+from app.auth.usage import Identity, Usage
+from app.config.identity import Issuer
 from app.config.settings import Settings
 from schemas.errors import DeniedByDrms, TryLater, Unauthenticated
 
-_FIRST_USER_UID = 1000
-_NOBODY = 65534
+_CACHED_TOKENS = 10_000
 
 
 class Authenticator:
     def __init__(self, home: Path, settings: Settings) -> None:
-        self._key = signing_key(home)
-        self._runner = Runner(timeout=10)
-        self._callers: TTLCache[str, Caller] = TTLCache(10_000, ttl=60)
+        self.usages: WeakValueDictionary[str, Usage] = WeakValueDictionary()
+        self.issuer_keys: dict[str, IssuerKeys] = {}
+        self._home = home
+        self._rate = settings.limits.requests_per_second
+        self._accounts = Accounts()
+        self._keys_by_source: dict[str, IssuerKeys] = {}
+        self._known: dict[bytes, Identity] = {}
+        self.follow(settings)
+        self.follow_keys(Keyring(home))
 
-    async def authenticate(self, token: str) -> Caller:
-        caller = self._callers.get(token) or await self._identify(token)
-        if caller.expires_at <= time.time():
-            raise Unauthenticated("The token has expired. Get a new one.")
-        return caller
+    def follow(self, settings: Settings) -> None:
+        """Take up new issuers, rules and deny lists."""
+        self._access = settings.access
+        self._issuers = {issuer.issuer: issuer for issuer in settings.issuers}
+        self._shared = shared_accounts(settings.issuers)
+        for issuer in settings.issuers:
+            if source_of(issuer) not in self._keys_by_source:
+                self._keys_by_source[source_of(issuer)] = IssuerKeys(self._home, issuer)
+        self.issuer_keys = {issuer.issuer: self._keys_by_source[source_of(issuer)] for issuer in settings.issuers}
+        self.forget_tokens()
 
-    async def _identify(self, token: str) -> Caller:
+    def follow_keys(self, keyring: Keyring) -> None:
+        self.keyring = keyring
+        self.forget_tokens()
+
+    def forget_tokens(self) -> None:
+        self._known = {}
+
+    def recall(self, header: bytes) -> Identity | None:
+        """The identity of an Authorization header that has been verified lately."""
+        identity = self._known.get(header)
+        return identity if identity and identity.expires_at > time.time() else None
+
+    async def authenticate(self, header: bytes) -> Identity:
+        """Raises Unauthenticated, or TryLater if the issuer's keys cannot be had."""
+        known = self._known  # If the rules change meanwhile, the answer goes into a cache that is dropped.
+        scheme, _, text = header.decode("latin-1").partition(" ")
+        if scheme.lower() != "bearer":
+            raise self.refusal("Send a token as `Authorization: Bearer TOKEN`.")
         try:
-            claims = verify_token(self._key, token)
-        except Exception as error:  # python-jose raises many kinds for odd tokens.
-            raise Unauthenticated(f"The token is not valid: {error} Get one with `batchgate token USER`.") from None
-        account = find_account(claims["sub"])
-        await self._check_account(account)
-        caller = Caller(claims["sub"], account, frozenset(claims.get("scope", "").split()), claims["exp"])
-        self._callers[token] = caller
-        return caller
+            identity = await self.identify(await self._verify(text.strip()))
+        except BadToken as fault:
+            raise self.refusal(f"The token {fault}.") from None
+        if identity.caller:
+            if len(known) >= _CACHED_TOKENS:
+                del known[next(iter(known))]
+            known[header] = identity
+        return identity
 
-    async def _check_account(self, account: Account) -> None:
-        if account.uid == own_account().uid:
-            return
-        if account.uid < _FIRST_USER_UID or account.uid == _NOBODY:
-            raise DeniedByDrms(f"{account.name} is a system account, and no job runs as one.")
-        try:
-            result = await self._runner.run(["true"], account)
-        except TryLater as error:
-            raise DeniedByDrms(f"The gateway cannot act as {account.name}. {error.detail}") from None
-        if result.status:
-            raise DeniedByDrms(f"The gateway cannot act as {account.name}: {result.words}. Ask the site to allow it.")
+    def refusal(self, cause: str) -> Unauthenticated:
+        accepted = [f"{name} for the audience {' or '.join(issuer.audience)}" for name, issuer in self._issuers.items()]
+        accepted += ["`batchgate token USER`"] if self._access.local_tokens else []
+        return Unauthenticated(f"{cause} This gateway accepts tokens from {'; '.join(accepted) or 'nobody'}.")
+
+    async def _verify(self, text: str) -> Proof:
+        token = parse(text)
+        if issuer := self._issuer(token.claims.get("iss")):
+            return await outside.verify(token, issuer, self.issuer_keys[issuer.issuer])
+        return self.keyring.verify(token)
+
+    def _issuer(self, name: object) -> Issuer | None:
+        """None for the gateway itself."""
+        if name == LOCAL_ISSUER and self._access.local_tokens:
+            return None
+        if isinstance(name, str) and name in self._issuers:
+            return self._issuers[name]
+        raise BadToken("is from an issuer (iss) that is not accepted")
+
+    async def identify(self, proof: Proof) -> Identity:
+        """Raises BadToken."""
+        check_expiry(proof.expires_at)
+        if issuer := self._issuer(proof.issuer):
+            mapping, scopes, expires_at = map_account(issuer, proof), map_scopes(issuer, proof), proof.expires_at
+        else:
+            mapping = Mapping(proof.subject, "A token from `batchgate token` names its account.")
+            scopes, expires_at = frozenset(proof.scopes), self.keyring.end_of(proof)
+        if proof.user in self._access.deny_users:
+            mapping = Mapping(None, f"The site has barred the user {proof.user}.")
+        caller, explanation = None, mapping.explanation
+        if mapping.account:
+            try:
+                account = await self._accounts.usable(mapping.account, self._access, proof.is_local)
+                caller = Caller(proof.user, account, scopes, expires_at, account.name in self._shared)
+            except DeniedByDrms as error:
+                explanation += f" {error.detail}"
+        usage = self.usages.setdefault(proof.user, Usage(Bucket(self._rate, self._rate)))
+        return Identity(proof, scopes, expires_at, caller, explanation, usage)
+
+    async def review_streams(self) -> None:
+        """End the streams that could no longer be opened, and shorten those whose key is being retired."""
+        for usage in list(self.usages.values()):
+            ends: dict[Identity, float] = {}
+            for limit, identity in list(usage.streams.items()):
+                if identity not in ends:
+                    ends[identity] = await self._end_of(identity)
+                if ends[identity] < identity.expires_at and limit in usage.streams and not limit.expired():
+                    limit.reschedule(time.monotonic() + ends[identity] - time.time())
+
+    async def _end_of(self, before: Identity) -> float:
+        with suppress(BadToken):
+            try:
+                now = await self.identify(before.proof._replace(expires_at=float("inf")))
+            except TryLater:
+                return before.expires_at
+            same_account = now.caller and before.caller and now.caller.account.name == before.caller.account.name
+            if same_account and now.scopes >= before.scopes:
+                return now.expires_at
+        return 0

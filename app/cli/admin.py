@@ -1,35 +1,62 @@
 """The commands of a site's administrator. Each imports what it needs, so that clients never load the server."""
 
+import os
+from typing import Any
+
 import click
 
-from app.home import open_home
+from app.home import URL_FILE, SetupError, open_home
 from schemas.identity import DEFAULT_SCOPES, Scope
 
+_LONGEST_TTL = 10 * 366 * 86_400
 
-@click.command()
+
+class AdminCommand(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SetupError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.command(cls=AdminCommand)
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes. More than one need PostgreSQL.")
 def serve(host: str, port: int, workers: int) -> None:
     """Run the gateway."""
     from app import server
-    from app.config.settings import SetupError
 
-    try:
-        server.serve(host, port, workers)
-    except SetupError as error:
-        raise click.ClickException(str(error)) from None
+    server.serve(host, port, workers)
 
 
-@click.command()
+@click.command(cls=AdminCommand)
 @click.argument("user")
 @click.option("--scope", "scopes", multiple=True, type=click.Choice([scope.value for scope in Scope]))
-@click.option("--ttl", type=click.IntRange(1), default=12 * 3600, show_default=True, help="Seconds.")
-def token(user: str, scopes: tuple[str, ...], ttl: int) -> None:
+@click.option("--ttl", type=click.IntRange(1, _LONGEST_TTL), default=12 * 3600, show_default=True, help="Seconds.")
+@click.option("--link", is_flag=True, help="Print a link that signs the console in, once and within five minutes.")
+def token(user: str, scopes: tuple[str, ...], ttl: int, link: bool) -> None:
     """Print a token for USER, signed with this gateway's key."""
-    from app.auth.local import issue_token, signing_key
+    from app.auth.local import issue_sign_in_code, issue_token, signing_key
 
-    click.echo(issue_token(signing_key(open_home()), user, scopes or DEFAULT_SCOPES, ttl))
+    if not user or ":" in user or not user.isprintable():
+        raise click.BadParameter("give the name of a Unix account.", param_hint="USER")
+    home = open_home()
+    signed = (issue_sign_in_code if link else issue_token)(signing_key(home), user, scopes or DEFAULT_SCOPES, ttl)
+    if link:
+        served = (home / URL_FILE).read_text() if (home / URL_FILE).exists() else "http://127.0.0.1:8000"
+        signed = f"{(os.environ.get('BATCHGATE_URL') or served).rstrip('/')}/#signin={signed}"
+    click.echo(signed)
 
 
-COMMANDS: list[click.Command] = [serve, token]
+@click.command(cls=AdminCommand)
+@click.option("--grace", type=click.IntRange(0), default=0, help="Seconds for which the old tokens still work.")
+def rotate_key(grace: int) -> None:
+    """Replace the signing key, which voids all local tokens. A running gateway follows within seconds."""
+    from app.auth.local import Keyring
+
+    Keyring(open_home()).rotate(grace)
+    click.echo(f"The key is new. Earlier local tokens stop working {f'within {grace} s' if grace else 'now'}.")
+
+
+COMMANDS: list[click.Command] = [serve, token, rotate_key]

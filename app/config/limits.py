@@ -14,8 +14,18 @@ class Limits(Section):
     """The largest file that one request may upload."""
     array_size: PositiveInt = 200_000
     """The most members of one array."""
+    live_jobs: PositiveInt = 500_000
+    """The most jobs of one user that have not ended."""
+    requests_per_second: PositiveInt = 20_000
+    """For one user, in each gateway process."""
+    open_streams: PositiveInt = 20_000
+    """The most waits, event streams, logs and transfers that one user has open, in each gateway process."""
+    ticket_seconds: PositiveFloat = 60
+    """For how long a ticket's URL can be opened."""
 
 
 class Retention(Section):
     event_days: PositiveFloat = 7
     idempotency_key_days: PositiveFloat = 7
+    job_days: PositiveFloat = 90
+    """For how long the record of an ended job is kept. Its files stay."""

@@ -2,22 +2,21 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints, ValidationError, model_validator
 
 from app.config.drms import DrmsSettings
+from app.config.identity import Access, Issuer
 from app.config.limits import Limits, Retention
 from app.config.outbound import Outbound
 from app.config.section import Section
+from app.config.server import Server
+from app.home import SetupError as SetupError
 
 FILE_NAME = "batchgate.toml"
 
 DrmsName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")]
-
-
-class SetupError(Exception):
-    """The gateway cannot start, and the message says how to mend that."""
 
 
 class Settings(Section):
@@ -29,6 +28,17 @@ class Settings(Section):
     limits: Limits = Limits()
     retention: Retention = Retention()
     outbound: Outbound = Outbound()
+    server: Server = Server()
+    issuers: list[Issuer] = []
+    access: Access = Access()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.issuers and "drms" not in self.model_fields_set:
+            raise ValueError("a file that lists issuers must list its DRMSs, lest outsiders run jobs on this host")
+        if len({issuer.issuer for issuer in self.issuers}) < len(self.issuers):
+            raise ValueError("an issuer is listed twice: merge its tables")
+        return self
 
 
 def load_settings(home: Path) -> Settings:
@@ -41,7 +51,7 @@ def load_settings(home: Path) -> Settings:
         raise SetupError(f"{path}: {error}") from None
     except ValidationError as error:
         faults = (
-            f"{'.'.join(map(str, fault['loc']))}: "
+            (f"{'.'.join(map(str, fault['loc']))}: " if fault["loc"] else "")
             + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
             for fault in error.errors()
         )

@@ -18,16 +18,20 @@ def no_such_array(array_id: str) -> NotFound:
     return NotFound(f"You have no array {array_id!r}. Check the id; an array that was reaped is gone.")
 
 
+def _reaches(caller: Caller, resource: JobRow | ArrayRow) -> bool:
+    return resource.owner == caller.user or caller.oversees
+
+
 async def own_job(gateway: Gateway, caller: Caller, job_id: str) -> JobRow:
     job = await gateway.db.peek(jobs.get_job, Kind.JOB.read(job_id))
-    if job is None or job.owner != caller.user:
+    if job is None or not _reaches(caller, job):
         raise no_such_job(job_id)
     return job
 
 
 async def own_array(gateway: Gateway, caller: Caller, array_id: str) -> ArrayRow:
     array = await gateway.db.peek(arrays.get_array, Kind.ARRAY.read(array_id))
-    if array is None or array.owner != caller.user or array.building_at is not None:
+    if array is None or not _reaches(caller, array) or array.building_at is not None:
         raise no_such_array(array_id)
     return array
 
