@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
-from app.api import arrays, drms, health, jobs, monitoring, sessions
+from app.api import arrays, bes, drms, events, health, jobs, monitoring, sessions, translation
 from app.api.openapi import describe_api
 from app.api.problems import answer_with_problems
 from app.config.settings import Settings, load_settings
@@ -29,6 +29,9 @@ _RESOURCES = (
     sessions,
     drms,
     monitoring,
+    events,
+    translation,
+    bes,
     health,
 )
 _DESCRIPTION = """Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape of OGSA-BES.

@@ -3,7 +3,7 @@ import asyncio
 from fastapi import Response
 
 from app.api.call import Call, answer
-from app.api.documents import read_batch, submit_options
+from app.api.documents import JSDL_BODIES, JsdlQuery, read_batch, submit_options
 from app.api.jobs import scope_of
 from app.api.parameters import (
     ARRAY,
@@ -38,20 +38,20 @@ router = new_router("Arrays")
         Scope.CREATE,
         410,
         answers={202: ArrayInfo},
-        bodies={"application/json": ArrayRequest},
+        bodies={"application/json": ArrayRequest, **JSDL_BODIES},
         submits=True,
         large=True,
     ),
 )
-async def submit_array(call: Call, drms: DrmsName, name: SessionName) -> Response:
-    """Run many jobs at once. Each member is a full job.
+async def submit_array(call: Call, drms: DrmsName, name: SessionName, jsdl: JsdlQuery) -> Response:
+    """Run many jobs at once, each a full job. The query parameters are for JSDL.
 
     201 means that the scheduler has the array, or the first part of one that is fed in gradually, and 202
     that it is stored. An array is refused whole.
     """
     gateway, caller = call.gateway, call.caller
     session = await own_session(gateway, caller, drms, name)
-    batch = await read_batch(call, ArrayRequest)
+    batch = await read_batch(call, gateway.site(drms), jsdl, ArrayRequest)
     number, confirmed = await array_submission.submit_array(gateway, caller, session, batch, await submit_options(call))
     info = await jobs.describe_array(gateway, await own_array(gateway, caller, Kind.ARRAY.spell(number)))
     return answer(info, 201 if confirmed else 202, call.location(ARRAY.format(jobArrayId=info.job_array_id)))

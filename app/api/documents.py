@@ -1,32 +1,76 @@
 """Reads the job documents that routes take, whatever their kind."""
 
 import asyncio
-from typing import Any, TypeVar
+import re
+from collections.abc import Callable
+from email.message import Message
+from functools import partial
+from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import ValidationError
 
 from app.api.call import LARGE_BODY, Call
 from app.api.problems import invalid
+from app.engine.site import Site
 from app.services.submission import Options
+from app.translate import jsdl
 from app.translate.batch import Batch
 from schemas.arrays import ArrayRequest
 from schemas.base import Model
+from schemas.errors import InvalidArgument, Unparsable
+from schemas.jsdl import JobDefinition, JsdlOptions
 from schemas.template import JobTemplate
 
-Document = TypeVar("Document", bound=Model)
+XML = "application/xml"
+JSDL_JSON = "application/jsdl+json"
+JSDL_BODIES: dict[str, type[Model] | None] = {XML: None, "text/xml": None, JSDL_JSON: JobDefinition}
+
+Native = type[JobTemplate] | type[ArrayRequest]
+JsdlQuery = Annotated[JsdlOptions, Query()]
+
+_QUICK_JSDL = 16 * 1024
+_SWEEP = re.compile(rb"sweep|\0|\\u", re.IGNORECASE)
 
 
-def parse(model: type[Document], data: Any) -> Document:
+async def read_batch(call: Call, site: Site, options: JsdlOptions, native: Native | None) -> Batch:
+    """JSON is read as `native`, or with None as whichever it looks like."""
+    body, (kind, charset) = await call.body(), _content_type(call)
+    work: Callable[[], Batch]
+    if kind.endswith(("/xml", "+xml")):
+        work = partial(jsdl.from_xml, body, options, site.settings, charset)
+    elif kind == JSDL_JSON:
+        work = partial(jsdl.from_json, await call.json(), options, site.settings)
+    else:
+        if body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"<":
+            raise Unparsable(f"The body is not JSON. Send JSDL with `Content-Type: {XML}`.")
+        if given := [name for name in JsdlOptions.model_fields if getattr(options, name) is not None]:
+            name = JsdlOptions.model_fields[given[0]].alias
+            raise InvalidArgument(f"The parameter {name} is for JSDL. A template has attributes instead.")
+        work = partial(_native_batch, await call.json(), native)
+        return await asyncio.to_thread(work) if len(body) > LARGE_BODY else work()
+    # Even a small document can have costly XPath, if it has or may hide a sweep.
+    return await asyncio.to_thread(work) if len(body) > _QUICK_JSDL or _SWEEP.search(body) else work()
+
+
+def _content_type(call: Call) -> tuple[str, str | None]:
+    text = call.headers.get("content-type", "")
+    if ";" not in text:
+        return text.strip().lower(), None
+    header = Message()
+    header["content-type"] = text
+    return header.get_content_type(), header.get_content_charset()
+
+
+def _native_batch(data: Any, model: Native | None) -> Batch:
+    is_array = isinstance(data, dict) and bool(data.keys() & {"jobTemplate", "jobTemplates"})
+    if model is JobTemplate and is_array:
+        raise InvalidArgument("This is an array request. Post it to the session's arrays, or post the template alone.")
+    model = model or (ArrayRequest if is_array else JobTemplate)
     try:
-        return model.model_validate(data, by_name=False)
+        document = model.model_validate(data, by_name=False)
     except ValidationError as error:
         raise invalid(error.errors(include_url=False, include_input=False), model) from None
-
-
-async def read_batch(call: Call, model: type[JobTemplate] | type[ArrayRequest]) -> Batch:
-    data = await call.json()
-    large = len(await call.body()) > LARGE_BODY
-    document = await asyncio.to_thread(parse, model, data) if large else parse(model, data)
     return Batch.of_job(document) if isinstance(document, JobTemplate) else Batch.of_array(document)
 
 

@@ -1,7 +1,7 @@
 from fastapi import Response
 
 from app.api.call import Call, answer
-from app.api.documents import read_batch, submit_options
+from app.api.documents import JSDL_BODIES, JsdlQuery, read_batch, submit_options
 from app.api.parameters import JOB, SESSION, DrmsName, Filter, JobId, SessionName, WaitTimeout, WaitUntil
 from app.api.routing import new_router, operation
 from app.services import control, jobs, reaping, retry, submission, waits
@@ -45,16 +45,18 @@ async def get_job(call: Call, job_id: JobId) -> Response:
     SESSION + "/jobs",
     status_code=201,
     response_model=JobInfo,
-    **operation(Scope.CREATE, 410, answers={202: JobInfo}, bodies={"application/json": JobTemplate}, submits=True),
+    **operation(
+        Scope.CREATE, 410, answers={202: JobInfo}, bodies={"application/json": JobTemplate, **JSDL_BODIES}, submits=True
+    ),
 )
-async def submit_job(call: Call, drms: DrmsName, name: SessionName) -> Response:
-    """Run a job.
+async def submit_job(call: Call, drms: DrmsName, name: SessionName, jsdl: JsdlQuery) -> Response:
+    """Run a job, given as a template or as JSDL. The query parameters are for JSDL.
 
     201 means that the scheduler has it, and 202 that it is stored and `jobSubState` says what it waits for.
     A refusal leaves no job.
     """
     session = await own_session(call.gateway, call.caller, drms, name)
-    batch = await read_batch(call, JobTemplate)
+    batch = await read_batch(call, call.gateway.site(drms), jsdl, JobTemplate)
     options = await submit_options(call)
     return _created(call, *await submission.submit_job(call.gateway, call.caller, session, batch, options))
 
@@ -70,12 +72,6 @@ async def list_jobs(call: Call, drms: DrmsName, name: SessionName, wanted: Filte
 async def reap_job(call: Call, job_id: JobId) -> None:
     """Discard an ended job, and its own folder unless a retry uses that."""
     await reaping.reap_job(call.gateway, call.caller, await own_job(call.gateway, call.caller, job_id))
-
-
-@router.get(JOB + "/template", **operation(Scope.READ))
-async def get_job_template(call: Call, job_id: JobId) -> JobTemplate:
-    """Read a job's template as it was submitted, with credentials masked."""
-    return await jobs.stored_template(call.gateway, await own_job(call.gateway, call.caller, job_id))
 
 
 @router.get(JOB + "/history", **operation(Scope.READ))

@@ -1,11 +1,14 @@
 """What the leader of a DRMS runs."""
 
+from functools import partial
+
 from app.config.settings import Settings
 from app.engine.controller import run_controller
 from app.engine.dependencies import run_dependencies
 from app.engine.dispatcher import Dispatcher
 from app.engine.hints import watch_hints
 from app.engine.leadership import Worker
+from app.engine.notifier import run_notifier
 from app.engine.reconciler import Reconciler
 from app.engine.site import Site
 
@@ -16,5 +19,6 @@ def workers_for(site: Site, settings: Settings) -> list[Worker]:
         lambda term: Dispatcher(term).run(),
         run_controller,
         run_dependencies,
+        partial(run_notifier, settings.outbound),
     ]
     return [*workers, watch_hints] if site.hints else workers

@@ -75,7 +75,7 @@ class Drafter:
         if not self._last or self._last[0] is not template:  # The members of a range all have the same.
             self._check(template, member.array_index)
             self.shapes.setdefault(shape_of(template), template)
-            self._last = template, self._columns(template, hold), _parents(template)
+            self._last = template, self._columns(template, hold), parents_of(template)
         row = {"id": job_id, **self._last[1]}
         index = None
         if self._array_id:
@@ -134,7 +134,7 @@ def _stages(template: JobTemplate) -> tuple[bool, bool]:
     return before, after
 
 
-def _parents(template: JobTemplate) -> Parents:
+def parents_of(template: JobTemplate) -> Parents:
     parents: dict[tuple[int, Condition], None] = {}
     for wanted in template.dependencies or ():
         parent = Kind.JOB.read(wanted.job_id) if wanted.job_id else Kind.ARRAY.read(wanted.job_array_id or "")
@@ -145,7 +145,12 @@ def _parents(template: JobTemplate) -> Parents:
 
 
 def _no_such_parent(name: str) -> InvalidArgument:
-    return InvalidArgument(f"dependencies: you have no job or array {name!r}. Check the id; it may have been reaped.")
+    return InvalidArgument(f"dependencies: you have no job or array {name}. Check the id; it may have been reaped.")
+
+
+def require_parents(tx: Tx, owner: str, parents: set[int]) -> None:
+    if unknown := parents and parents - dependencies.owned_by(tx, owner, parents):
+        raise _no_such_parent(f"{Kind.JOB.spell(min(unknown))} or {Kind.ARRAY.spell(min(unknown))}")
 
 
 def store_drafts(tx: Tx, session: Session, drafts: Sequence[Draft]) -> None:
@@ -154,8 +159,6 @@ def store_drafts(tx: Tx, session: Session, drafts: Sequence[Draft]) -> None:
         for draft in drafts
         for parent, condition in draft.parents
     ]
-    parents = {wait["parent_id"] for wait in waits}
-    if unknown := parents and parents - dependencies.owned_by(tx, session.owner, parents):
-        raise _no_such_parent(f"{Kind.JOB.spell(min(unknown))}' or '{Kind.ARRAY.spell(min(unknown))}")
+    require_parents(tx, session.owner, {parent for draft in drafts for parent, _ in draft.parents})
     changes.insert_jobs(tx, [draft.row for draft in drafts])
     dependencies.insert_dependencies(tx, waits)

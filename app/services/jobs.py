@@ -46,8 +46,7 @@ async def list_array_jobs(gateway: Gateway, array: ArrayRow, wanted: JobFilter) 
     return job_page(gateway, rows, wanted, lambda job: job.array_index)
 
 
-async def stored_template(gateway: Gateway, job: JobRow) -> JobTemplate:
-    """With its credentials."""
+async def shown_template(gateway: Gateway, job: JobRow) -> JobTemplate:
     for text in (await gateway.db.peek(jobs.get_templates, [job.id])).values():
         return JobTemplate.model_validate_json(text)
     raise no_such_job(Kind.JOB.spell(job.id))

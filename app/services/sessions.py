@@ -9,7 +9,7 @@ from app.gateway import Gateway
 from app.ids import Kind
 from app.services.removal import remove_paths
 from app.services.views import cut_page, position_of
-from app.store import keys, sessions, tables
+from app.store import keys, sessions, tables, webhooks
 from app.store.keys import Key
 from app.store.rows import session_folder
 from app.store.sql import Tx, Values
@@ -108,6 +108,8 @@ async def destroy_session(gateway: Gateway, session: Session, force: bool) -> No
             holders = ", ".join(lease.holder or Kind.LEASE.spell(lease.id) for lease in leases[:20])
             raise InvalidState(f"The session is open in: {holders}. Wait until they close it, or add ?force=true.")
         sessions.unname_session(tx, session.id)
+        for webhook in webhooks.of_session(tx, session.id):
+            webhooks.delete_webhook(tx, webhook)
         return sessions.is_deserted(tx, session.id)
 
     if await gateway.db.write(destroy):

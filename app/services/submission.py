@@ -37,10 +37,14 @@ async def check_intake(caller: Caller, site: Site, session: Session) -> None:
 
 
 def check_batch(gateway: Gateway, batch: Batch) -> None:
+    if batch.problems and batch.count <= gateway.settings.limits.array_size:
+        raise InvalidArgument.of(batch.problems)
+    check_count(gateway, batch)
+
+
+def check_count(gateway: Gateway, batch: Batch) -> None:
     if batch.count > (most := gateway.settings.limits.array_size):
         raise TooLarge(f"That makes {batch.count} jobs, and an array may have {most}. Split it.")
-    if batch.problems:
-        raise InvalidArgument.of(batch.problems)
     if not batch.count:
         raise InvalidArgument("The document stands for no job at all.")
 

@@ -20,8 +20,12 @@ class EventPage(NamedTuple):
     """The events up to this id are gone."""
 
 
+def last_pruned_id(tx: Tx) -> int:
+    return get_counter(tx, _PRUNED)
+
+
 def last_event_id(tx: Tx) -> int:
-    return tx.value(select(func.max(events.c.id))) or get_counter(tx, _PRUNED)
+    return tx.value(select(func.max(events.c.id))) or last_pruned_id(tx)
 
 
 def events_after(tx: Tx, owner: str, position: int, equal: Values, most: int) -> EventPage:
@@ -30,7 +34,7 @@ def events_after(tx: Tx, owner: str, position: int, equal: Values, most: int) ->
     tests = (events.c[name] == value for name, value in equal.items())
     query = events.select().where(events.c.owner == owner, events.c.id > position, events.c.id <= last, *tests)
     found = tx.all(Event, query.order_by(events.c.id).limit(most))
-    return EventPage(found, found[-1].id if len(found) == most else max(last, position), get_counter(tx, _PRUNED))
+    return EventPage(found, found[-1].id if len(found) == most else max(last, position), last_pruned_id(tx))
 
 
 def prune_events(tx: Tx, before: float, most: int) -> int:

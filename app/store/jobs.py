@@ -125,6 +125,12 @@ def drms_jobs(tx: Tx, drms: str, owner: str | None, wanted: JobFilter, after: in
     return sorted(found, key=lambda job: job.id, reverse=wanted.order == Order.NEWEST)[: wanted.limit + 1]
 
 
+def count_jobs(tx: Tx, drms: str, owner: str) -> int:
+    own = select(sessions.c.id).where(sessions.c.drms == drms, sessions.c.owner == owner)
+    count: int = tx.value(select(func.count()).where(jobs.c.session_id.in_(own)))
+    return count
+
+
 def session_has(tx: Tx, session_id: int, states: Collection[JobState]) -> bool:
     query = select(jobs.c.id).where(jobs.c.session_id == session_id, jobs.c.state.in_(states)).limit(1)
     return tx.value(query) is not None

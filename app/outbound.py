@@ -1,0 +1,91 @@
+"""Requests to URLs that users name. They reach no address inside the site unless the site allows it."""
+
+import asyncio
+import socket
+from collections.abc import Awaitable, Callable, Iterable
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+
+import httpcore
+import httpx
+
+from app.config.outbound import Outbound
+from schemas.errors import InvalidArgument
+
+Resolver = Callable[[str], Awaitable[list[str]]]
+
+# IPv6 addresses that stand for the IPv4 address in their last four bytes.
+_WRAPPERS = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::ffff:0:0:0/96")))
+
+
+class Blocked(InvalidArgument):
+    pass
+
+
+async def _resolve(host: str) -> list[str]:
+    found = await asyncio.to_thread(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+def is_allowed(text: str, settings: Outbound) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        wrapped = any(address in network for network in _WRAPPERS)
+        address = IPv4Address(address.packed[-4:]) if wrapped else address.sixtofour or address
+    site_local = isinstance(address, IPv6Address) and address.is_site_local
+    public = address.is_global and not (address.is_multicast or address.is_reserved or site_local)
+    return public or any(address in network for network in settings.allow)
+
+
+async def allowed_addresses(host: str, settings: Outbound, resolve: Resolver = _resolve) -> list[str]:
+    """Raises Blocked if there is none, and OSError if the name is unknown."""
+    try:
+        addresses = await resolve(host)
+    except UnicodeError:
+        raise Blocked(f"{host!r} is not a host name.") from None
+    if allowed := [address for address in addresses if is_allowed(address, settings)]:
+        return allowed
+    raise Blocked(f"{host} is not a public address, so the gateway may not call it. The site can allow it in outbound.")
+
+
+class _Guard(httpcore.AsyncNetworkBackend):
+    """Connects to the very address that it has checked, so a name cannot change its meaning in between."""
+
+    def __init__(self, settings: Outbound, resolve: Resolver) -> None:
+        self._settings = settings
+        self._resolve = resolve
+        self._network: httpcore.AsyncNetworkBackend = httpcore.AnyIOBackend()
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
+    ) -> httpcore.AsyncNetworkStream:
+        if not 0 < port < 65536:
+            raise Blocked(f"{port} is not a port number.")
+        try:
+            *others, last = await allowed_addresses(host, self._settings, self._resolve)
+        except OSError as error:
+            raise httpcore.ConnectError(f"{host}: {error.strerror}") from error
+        for address in others:
+            try:
+                return await self._network.connect_tcp(address, port, timeout)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+                continue
+        return await self._network.connect_tcp(last, port, timeout)
+
+
+def open_client(settings: Outbound, resolve: Resolver = _resolve) -> httpx.AsyncClient:
+    """It serves many users, so it keeps no cookies, and it takes no proxy or password from the environment."""
+    transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
+    transport._pool._network_backend = _Guard(settings, resolve)  # httpx has no parameter for it.
+    return httpx.AsyncClient(
+        transport=transport,
+        trust_env=False,
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        timeout=httpx.Timeout(60, connect=10),
+        headers={"User-Agent": "batchgate"},
+    )

@@ -1,0 +1,56 @@
+"""The guard on requests to users' URLs. Only this test's own loopback servers are ever connected to."""
+
+import asyncio
+
+import pytest
+
+from app.config.outbound import Outbound
+from app.outbound import Blocked, is_allowed, open_client
+from tests.support.servers import receiver
+
+
+def fetch(url, allow, names, times=1):
+    async def resolve(host):
+        return names[host].pop(0) if host in names else [host]
+
+    async def get():
+        async with open_client(Outbound(allow=allow), resolve) as client:
+            return [await client.get(url, follow_redirects=True) for _ in range(times)]
+
+    return asyncio.run(get())
+
+
+@pytest.mark.parametrize(
+    "address",
+    "127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 :: ::1 fe80::1 fc00::1 "  # noqa: SIM905
+    "fec0::1 ::ffff:127.0.0.1 64:ff9b::a00:1 2002:a00:1::".split(),
+)
+def test_inner_addresses_are_not_public(address):
+    assert not is_allowed(address, Outbound())
+
+
+def test_public_and_allowed_addresses_pass():
+    assert all(is_allowed(address, Outbound()) for address in ("9.9.9.9", "2620:fe::fe", "64:ff9b::909:909"))
+    assert is_allowed("::ffff:10.1.2.3", Outbound(allow=["10.0.0.0/8"]))
+
+
+def test_a_name_is_judged_by_the_address_of_each_connection():
+    with receiver() as server:
+        url = f"http://portal.test:{server.server_port}/"
+        with pytest.raises(Blocked):
+            fetch(url, ["127.0.0.1"], {"portal.test": [["127.0.0.2", "127.0.0.1"], ["127.0.0.2"]]}, times=2)
+    assert [request.headers["host"] for request in server.requests] == [f"portal.test:{server.server_port}"]
+
+
+def test_a_redirect_is_checked_too():
+    with receiver(host="127.0.0.2") as inner, receiver(lambda _: (302, {"Location": inner.url})) as outer:
+        with pytest.raises(Blocked):
+            fetch(outer.url, ["127.0.0.1"], {})
+        assert (len(outer.requests), inner.requests) == (1, [])
+        assert fetch(outer.url, ["127.0.0.0/8"], {})[0].status_code == 200
+
+
+def test_one_users_cookies_are_not_sent_for_the_next():
+    with receiver(lambda _: (200, {"Set-Cookie": "login=alice"})) as server:
+        fetch(server.url, ["127.0.0.1"], {}, times=2)
+    assert [request.headers["cookie"] for request in server.requests] == [None, None]
