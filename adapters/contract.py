@@ -116,6 +116,8 @@ class Traits:
     """JobTemplate attributes that are refused, each with the reason."""
     throttles: bool = True
     """Whether `Submission.max_parallel` works. If not, the gateway submits no more than may run."""
+    spans_hosts: bool = True
+    """Whether one job can have slots on several hosts."""
     always_recall: bool = True
     """If False, `recall` is spared for jobs whose exit record shows a natural end."""
     free_queries: bool = False

@@ -31,6 +31,11 @@ def time_of(number: int) -> float:
     return ((number >> _REPLICA_BITS) + _EPOCH) / 10**6
 
 
+def first_id_at(instant: float) -> int:
+    """Where something that has no id of ours sorts among those that do."""
+    return (int(instant * 10**6) - _EPOCH) << _REPLICA_BITS
+
+
 class IdSource:
     """Microseconds and a replica number, so that gateways which share a work root do not collide."""
 

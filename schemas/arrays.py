@@ -54,6 +54,8 @@ class ArrayInfo(Model):
     job_array_id: str
     drms: str
     session_name: str | None = None
+    job_name: str | None = None
+    """That of its first member."""
     size: int
     counts: dict[JobState, int]
     """Members by state, without the states that have none. A retried member counts once, as its retry."""

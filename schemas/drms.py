@@ -79,6 +79,8 @@ class NativeSubmission(Model):
 class Translation(Model):
     count: int
     """How many jobs the document stands for."""
+    is_array: bool
+    """Whether it goes to a session's arrays rather than its jobs."""
     templates: list[JobTemplate]
     """The first of them."""
     warnings: list[Finding]

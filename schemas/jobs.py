@@ -93,10 +93,15 @@ class Paging(Model):
     """The `next` of the page before."""
 
 
-class JobFilter(Paging):
+class OrderedPaging(Paging):
+    order: Order = Order.OLDEST
+
+
+class JobFilter(OrderedPaging):
     """All the attributes that are given must match."""
 
-    order: Order = Order.OLDEST
+    in_array: bool | None = None
+    """Only the members of arrays, or with false only single jobs."""
     job_id: Name | None = None
     job_name: Text | None = None
     job_state: list[JobState] | None = None

@@ -66,7 +66,7 @@ class Record(NamedTuple):
 
 
 def record_paths(work_root: str, job_id: str) -> list[str]:
-    return [f"{work_root}/records/{job_id}", f"{work_root}/records/{job_id}.script"]
+    return [f"{work_root}/records/{job_id}{suffix}" for suffix in ("", ".script", ".launch")]
 
 
 async def read_records(

@@ -98,6 +98,7 @@ class LaunchScript:
             f'_bg_task="{dialect.task}"\n'
             f'_bg_native="{dialect.native_id}" _bg_placement="{dialect.placement}"\n'
         )
+        self.work_root = work_root
         self.job_ids: list[str] = []
         self._cases: list[tuple[str, str]] = []
         self._texts: dict[str, tuple[str, str]] = {}

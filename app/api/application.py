@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
-from app.api import arrays, bes, drms, events, health, jobs, monitoring, sessions, translation
+from app.api import arrays, bes, drms, events, health, identity, jobs, monitoring, sessions, translation
 from app.api.openapi import describe_api
 from app.api.problems import answer_with_problems
 from app.config.settings import Settings, load_settings
@@ -33,6 +33,7 @@ _RESOURCES = (
     translation,
     bes,
     health,
+    identity,
 )
 _DESCRIPTION = """Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape of OGSA-BES.
 

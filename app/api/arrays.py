@@ -1,6 +1,8 @@
 import asyncio
 
-from fastapi import Response
+from typing import Annotated
+
+from fastapi import Query, Response
 
 from app.api.call import Call, answer
 from app.api.documents import JSDL_BODIES, JsdlQuery, read_batch, submit_options
@@ -24,7 +26,7 @@ from app.services.sessions import own_session
 from schemas.arrays import ArrayInfo, ArrayRequest, ArrayResults, ArrayWait
 from schemas.base import Page
 from schemas.identity import Scope
-from schemas.jobs import DEFAULT_WAIT, JobInfo
+from schemas.jobs import DEFAULT_WAIT, JobInfo, OrderedPaging
 from schemas.states import Action, Until
 
 router = new_router("Arrays")
@@ -58,8 +60,8 @@ async def submit_array(call: Call, drms: DrmsName, name: SessionName, jsdl: Jsdl
 
 
 @router.get(SESSION + "/arrays", **operation(Scope.READ))
-async def list_arrays(call: Call, drms: DrmsName, name: SessionName, paging: Pages) -> Page[ArrayInfo]:
-    """List a session's arrays, the oldest first."""
+async def list_arrays(call: Call, drms: DrmsName, name: SessionName, paging: Annotated[OrderedPaging, Query()]) -> Page[ArrayInfo]:
+    """List a session's arrays."""
     return await jobs.list_arrays(call.gateway, await own_session(call.gateway, call.caller, drms, name), paging)
 
 

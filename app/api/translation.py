@@ -35,7 +35,7 @@ async def translate_document(call: Call, drms: DrmsName, options: JsdlQuery) -> 
     except InvalidArgument as error:
         if error.status != 422 or not error.problems:
             raise
-        return answer(Translation(count=0, templates=[], warnings=[], problems=error.problems))
+        return answer(Translation(count=0, is_array=False, templates=[], warnings=[], problems=error.problems))
     return await asyncio.to_thread(answer, await dry_run(call.gateway, call.caller, site, batch))
 
 

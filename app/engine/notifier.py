@@ -105,11 +105,9 @@ async def _post(client: httpx.AsyncClient, webhook: Webhook, event: Event) -> tu
         "webhook-timestamp": str(now),
         "webhook-signature": f"v1,{signature}",
     }
+    request = client.stream("POST", webhook.url, content=body, headers=headers)
     try:
-        async with (
-            asyncio.timeout(_TIMEOUT),
-            request as answer,
-        ):
+        async with asyncio.timeout(_TIMEOUT), request as answer:
             async for _ in answer.aiter_raw():  # A short body is read, so that the connection can be used again.
                 if answer.num_bytes_downloaded > 65536:
                     break

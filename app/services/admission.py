@@ -42,6 +42,8 @@ def with_sample_task(submission: Submission, site: Site, template: JobTemplate, 
 async def _checked(caller: Caller, site: Site, template: JobTemplate, max_age: float) -> Request:
     request = request_of(template, site.settings, None, None)
     parts = request.components or (request,)
+    if (request.nodes or 1) > 1 and not site.adapter.traits.spans_hosts:
+        raise InvalidArgument(f"nodes is {request.nodes}, but a job on {site.name} runs on one machine. Leave it out.")
     with suppress(TryLater):
         if request.wallclock or any(part.queue or part.slots > 1 for part in parts):
             queues = (await site.queues.get(max_age)).value
@@ -52,7 +54,7 @@ async def _checked(caller: Caller, site: Site, template: JobTemplate, max_age: f
             machines = (await site.machines.get(max_age)).value
             request = request_of(template, site.settings, machines, None)
             for part in request.components or (request,):
-                _check_size(part, machines)
+                _check_size(part if site.adapter.traits.spans_hosts else part._replace(nodes=1), machines)
     return request
 
 

@@ -59,6 +59,7 @@ async def dry_run(gateway: Gateway, caller: Caller, site: Site, batch: Batch) ->
                 native = await asyncio.to_thread(_native, site, submission, batch, members)
     return Translation(
         count=batch.count,
+        is_array=batch.is_array,
         templates=[member.template for member in members[:MEMBERS_SHOWN]],
         warnings=batch.warnings,
         problems=[*batch.problems, *problems.found.values()],

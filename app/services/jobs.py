@@ -15,7 +15,7 @@ from app.store.tables import Session
 from schemas.arrays import ArrayInfo
 from schemas.base import Page
 from schemas.errors import InvalidArgument
-from schemas.jobs import JobFilter, JobInfo, Paging, StateChange
+from schemas.jobs import JobFilter, JobInfo, Order, OrderedPaging, Paging, StateChange
 from schemas.template import JobTemplate
 
 
@@ -66,7 +66,8 @@ async def describe_array(gateway: Gateway, array: ArrayRow) -> ArrayInfo:
     return array_info(array, await gateway.db.read(arrays.count_members, array.id))
 
 
-async def list_arrays(gateway: Gateway, session: Session, paging: Paging) -> Page[ArrayInfo]:
-    rows = await gateway.db.read(arrays.list_arrays, session.id, position_of(paging) or 0, paging.limit + 1)
+async def list_arrays(gateway: Gateway, session: Session, paging: OrderedPaging) -> Page[ArrayInfo]:
+    newest = paging.order == Order.NEWEST
+    rows = await gateway.db.read(arrays.list_arrays, session.id, position_of(paging), newest, paging.limit + 1)
     page, cursor = cut_page(rows, paging, lambda array: array.id)
     return Page[ArrayInfo](items=[await describe_array(gateway, array) for array in page], next=cursor)

@@ -82,8 +82,8 @@ def _discard(tx: Tx, ended: Sequence[JobRow]) -> list[str]:
     in_use = {job.origin_id or job.id for job in jobs.lines_of(tx, {job.origin_id or job.id for job in ended})}
     paths = [job_folder(job) for job in ended if (job.origin_id or job.id) not in in_use]
     for job in ended:
-        record, script = record_paths(job.work_root, Kind.JOB.spell(job.id))
-        paths += [script] if job.twinned else [record, script]
+        record, *scripts = record_paths(job.work_root, Kind.JOB.spell(job.id))
+        paths += scripts if job.twinned else [record, *scripts]
     return paths
 
 

@@ -68,6 +68,7 @@ def array_info(array: ArrayRow, counts: dict[JobState, int]) -> ArrayInfo:
         job_array_id=Kind.ARRAY.spell(array.id),
         drms=array.drms,
         session_name=array.session_name,
+        job_name=array.job_name,
         size=sum(counts.values()),
         counts=counts,
         directory=array_folder(array.work_root, array.id),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         drms: str
         session_name: str | None
         work_root: str
+        job_name: str | None
 
 else:
     ArrayRow = Array
@@ -27,6 +28,7 @@ _SELECT = select(
     *(column for column in arrays.c if column.name != "template"),
     *(sessions.c[name] for name in ("owner", "account", "drms", "work_root")),
     sessions.c.name.label("session_name"),
+    select(jobs.c.job_name).where(jobs.c.member_of == arrays.c.id).order_by(jobs.c.array_index).limit(1).label("job_name"),
 ).join_from(arrays, sessions, arrays.c.session_id == sessions.c.id)
 
 
@@ -34,9 +36,11 @@ def get_array(tx: Tx, array_id: int) -> ArrayRow | None:
     return tx.first(ArrayRow, _SELECT.where(arrays.c.id == array_id))
 
 
-def list_arrays(tx: Tx, session_id: int, after: int, most: int) -> list[ArrayRow]:
-    own = _SELECT.where(arrays.c.session_id == session_id, arrays.c.id > after, arrays.c.building_at.is_(None))
-    return tx.all(ArrayRow, own.order_by(arrays.c.id).limit(most))
+def list_arrays(tx: Tx, session_id: int, after: int | None, newest: bool, most: int) -> list[ArrayRow]:
+    own = _SELECT.where(arrays.c.session_id == session_id, arrays.c.building_at.is_(None))
+    if after:
+        own = own.where(arrays.c.id < after if newest else arrays.c.id > after)
+    return tx.all(ArrayRow, own.order_by(arrays.c.id.desc() if newest else arrays.c.id).limit(most))
 
 
 def count_members(tx: Tx, array_id: int) -> dict[JobState, int]:

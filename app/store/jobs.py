@@ -70,6 +70,8 @@ def _matching(wanted: JobFilter) -> list[ColumnElement[bool]]:
     }
     tests = [column == value for column, value in equal.items() if value is not None]
     tests += [column >= value for column, value in at_least.items() if value is not None]
+    if wanted.in_array is not None:
+        tests.append(jobs.c.array_id.is_not(None) if wanted.in_array else jobs.c.array_id.is_(None))
     if wanted.job_state:
         tests.append(jobs.c.state.in_(wanted.job_state))
     if wanted.wallclock_time is not None:
