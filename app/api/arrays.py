@@ -1,5 +1,4 @@
 import asyncio
-
 from typing import Annotated
 
 from fastapi import Query, Response
@@ -13,7 +12,6 @@ from app.api.parameters import (
     ArrayId,
     DrmsName,
     Filter,
-    Pages,
     SessionName,
     WaitTimeout,
     WaitUntil,
@@ -60,7 +58,9 @@ async def submit_array(call: Call, drms: DrmsName, name: SessionName, jsdl: Jsdl
 
 
 @router.get(SESSION + "/arrays", **operation(Scope.READ))
-async def list_arrays(call: Call, drms: DrmsName, name: SessionName, paging: Annotated[OrderedPaging, Query()]) -> Page[ArrayInfo]:
+async def list_arrays(
+    call: Call, drms: DrmsName, name: SessionName, paging: Annotated[OrderedPaging, Query()]
+) -> Page[ArrayInfo]:
     """List a session's arrays."""
     return await jobs.list_arrays(call.gateway, await own_session(call.gateway, call.caller, drms, name), paging)
 

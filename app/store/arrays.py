@@ -28,7 +28,11 @@ _SELECT = select(
     *(column for column in arrays.c if column.name != "template"),
     *(sessions.c[name] for name in ("owner", "account", "drms", "work_root")),
     sessions.c.name.label("session_name"),
-    select(jobs.c.job_name).where(jobs.c.member_of == arrays.c.id).order_by(jobs.c.array_index).limit(1).label("job_name"),
+    select(jobs.c.job_name)
+    .where(jobs.c.member_of == arrays.c.id)
+    .order_by(jobs.c.array_index)
+    .limit(1)
+    .label("job_name"),
 ).join_from(arrays, sessions, arrays.c.session_id == sessions.c.id)
 
 
