@@ -5,18 +5,24 @@ import os
 import shlex
 import shutil
 import signal
-from asyncio.subprocess import PIPE, Process
+from asyncio.subprocess import Process
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
 from adapters.accounts import Account
-from schemas.errors import DrmCommunication, TryLater
+from adapters.pipes import CHUNK, Pipes
+from adapters.tasks import Tasks
+from schemas.errors import DrmCommunication, TooManyRequests, TryLater
 
 DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin"
 MAX_OUTPUT = 512 * 2**20
+MAX_STREAMS = 256
+"""For each account."""
 
+_GRACE = 2
 # sudo drops the environment, and anybody can read argv, so it travels as the first line of input.
 _RESTORE_ENVIRONMENT = 'IFS= read -r line; eval "$line"; exec "$@"'
 
@@ -39,6 +45,24 @@ class Result(NamedTuple):
         return " ".join(said.split()) or f"exit status {self.status}"
 
 
+class Stream(Pipes):
+    process: Process
+
+    def __init__(self, stdin: int, stdout: int, errors: int, patience: float) -> None:
+        super().__init__(stdin, stdout, patience)
+        self._errors = errors
+
+    async def finish(self) -> Result:
+        """End its input, and wait for the little that it still has to say."""
+        self.end_input()
+        said = await self.read_exactly(CHUNK)
+        try:
+            status = await asyncio.wait_for(self.process.wait(), self.patience)
+        except TimeoutError:
+            raise TryLater(f"A file operation did not end within {self.patience:g} s. Try again.") from None
+        return Result(status, said, os.pread(self._errors, CHUNK, 0))
+
+
 class _Command(NamedTuple):
     argv: list[str]
     env: dict[str, str]
@@ -50,6 +74,8 @@ class Runner:
         self.env = {"PATH": DEFAULT_PATH, **(env or {})}
         self.timeout = timeout
         self._turns = asyncio.Semaphore(concurrency)
+        self._streams: Counter[str] = Counter()
+        self._leaving = Tasks()
 
     async def run(
         self,
@@ -80,23 +106,38 @@ class Runner:
                 return Result(status, _contents(out), _contents(err))
 
     @asynccontextmanager
-    async def stream(self, argv: Sequence[str], account: Account) -> AsyncIterator[Process]:
-        """A command on three pipes, with no time limit.
-
-        Through sudo it cannot be killed, so it must end by itself when its pipes close.
-        """
+    async def stream(self, argv: Sequence[str], account: Account) -> AsyncIterator[Stream]:
+        """A command on pipes, for as long as it makes progress. It should tidy up and end when they close."""
+        if self._streams[account.name] >= MAX_STREAMS:
+            raise TooManyRequests(f"Your account has {MAX_STREAMS} files or logs open. Close some, or wait.")
         command = self._command(argv, account)
-        process = await _start(command, PIPE, PIPE, PIPE)
-        assert process.stdin
-        try:
-            if command.preamble:
-                process.stdin.write(command.preamble)
-            yield process
-        finally:
-            _kill(process)
-            # Process has no public way to close the pipes that we read.
-            with suppress(PermissionError):
-                process._transport.close()  # type: ignore[attr-defined]
+        with ExitStack() as ours:
+            self._streams[account.name] += 1
+            ours.callback(self._streams.subtract, [account.name])
+            errors = ours.enter_context(_memory_file())
+            (stdin, feed), (drain, stdout) = os.pipe(), os.pipe()
+            stream = ours.enter_context(closing(Stream(feed, drain, errors, self.timeout)))
+            try:
+                stream.process = await _start(command, stdin, stdout, errors)
+            finally:
+                os.close(stdin)
+                os.close(stdout)
+            try:
+                with suppress(BrokenPipeError):
+                    await stream.write(command.preamble)
+                yield stream
+            finally:
+                if stream.process.returncode is None:
+                    self._leaving.spawn(self._see_off(stream.process, account))
+
+    async def _see_off(self, process: Process, account: Account) -> None:
+        """Closed pipes do not end a command that is stuck, as on a FIFO that took a file's place."""
+        for name in ("TERM", "KILL"):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(process.wait(), _GRACE)
+                return
+            # As its own account, which also works through sudo.
+            await self.run(["/bin/sh", "-c", 'kill -s "$0" -- "-$1"', name, str(process.pid)], account)
 
     def detach(self, argv: Sequence[str], account: Account, input: bytes) -> int:
         """Start a command in a session of its own, to outlive the gateway. The caller reaps the pid."""
@@ -158,7 +199,6 @@ async def _start(command: _Command, stdin: int, stdout: int, stderr: int) -> Pro
             env=command.env,
             cwd="/",
             start_new_session=True,
-            limit=2**20,
         )
     except OSError as error:
         raise TryLater(f"Cannot run {command.argv[0]}: {error.strerror}.") from error
