@@ -9,7 +9,7 @@ from app.files.place import Place
 from app.files.reading import IsSpecial, Reader, Version, reading
 from app.gateway import Gateway
 from app.services.files import place_for
-from app.services.jobs import stored_template
+from app.services.jobs import shown_template
 from app.store import jobs
 from app.store.rows import JobRow, job_folder, session_folder
 from app.translate.program import places_of, stream_paths
@@ -17,10 +17,11 @@ from schemas.errors import NotFound
 from schemas.states import EXECUTING, NOT_STARTED
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+_BEFORE_EXPIRY = 0.1  # At the expiry itself, the connection is dropped.
 
 
 async def find_log(gateway: Gateway, caller: Caller, job: JobRow, errors: bool) -> Place:
-    template, folder = await stored_template(gateway, job), job_folder(job)
+    template, folder = await shown_template(gateway, job), job_folder(job)
     session = session_folder(job.work_root, job.session_id)
     places = places_of(template, caller.account.home, session, folder, job.array_index)
     return place_for(gateway, caller, job, stream_paths(template, places, folder)[errors])
@@ -36,11 +37,12 @@ async def open_log(reader: Reader) -> Version:
 
 async def follow_log(gateway: Gateway, caller: Caller, job_id: int, place: Place, offset: int) -> AsyncIterator[bytes]:
     """Until the job has ended, the token expires or the gateway stops."""
+    until = caller.expires_at - _BEFORE_EXPIRY
     seen, pause, rung = 0, _FIRST_PAUSE, True
     reader: Reader | None = None
     async with AsyncExitStack() as stack:
         with gateway.hub.listen(job_id) as bell:
-            while not gateway.hub.closing and time.time() < caller.expires_at:
+            while not gateway.hub.closing and time.time() < until:
                 if rung:  # The state first: all that a job wrote is there once it has ended.
                     job = await gateway.db.peek(jobs.get_job, job_id)
                 if job is None or job.state not in NOT_STARTED:
@@ -54,7 +56,7 @@ async def follow_log(gateway: Gateway, caller: Caller, job_id: int, place: Place
                     offset, seen = max(offset, size), size
                 if job is None or job.phase is None:
                     return
-                left = caller.expires_at - time.time()
+                left = until - time.time()
                 if job.state in EXECUTING:
                     rung = await bell.wait(min(pause, left))
                 else:  # While the job only waits, a follower has no process and reads nothing.
