@@ -1,0 +1,51 @@
+import { get, sessionPath } from "../lib/api.js";
+import { h, update } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { arrayLink, link, remember } from "../lib/routes.js";
+import { timeAgo } from "../ui/clock.js";
+import { linkButton } from "../ui/controls.js";
+import { empty, pageHead, table, twoLines } from "../ui/layout.js";
+import { sessionPicker } from "../ui/pickers.js";
+import { arrayPill, endedOf, progressBar } from "../ui/progress.js";
+import { Pager, liveView } from "../ui/view.js";
+
+export const arrayTitle = (array) => array.jobName || `Array of ${count(array.size, "task")}`;
+
+const name = (array) =>
+  twoLines(h("a.row-link", { href: arrayLink(array) }, arrayTitle(array)), h("code", array.jobArrayId));
+const COLUMNS = [
+  { title: "Array", kind: "main", cell: name },
+  { title: "State", kind: "minor", cell: arrayPill },
+  { title: "Progress", kind: "gauge", cell: (array) => [progressBar(array), h(".line.second", endedOf(array))] },
+  { title: "Submitted", kind: "number minor", cell: (array) => timeAgo(array.submissionTime) },
+];
+
+export function arraysPage({ drms, me, query, signal }) {
+  let session = query.session || "default";
+  const content = h("div");
+  const pager = new Pager(() => view.refresh());
+  const submit = me.can("compute.create") && linkButton("New array", "plus", link(drms.name, "submit"), "primary");
+  const none = "An array runs one template for each index of a range, or a JSDL sweep for each of its values.";
+
+  async function load() {
+    const wanted = { order: "newest", limit: 20, cursor: pager.cursor };
+    const { items, next } = await get(`${sessionPath(drms.name, session)}/arrays`, wanted, signal);
+    const list = items.length
+      ? table(COLUMNS, items, (array) => array.jobArrayId)
+      : empty("arrays", "No arrays in this session", none);
+    update(content, list, pager.render(next));
+  }
+  function onChoice(chosen) {
+    session = chosen;
+    remember({ session });
+    pager.reset();
+    view.refresh();
+  }
+
+  const view = liveView(signal, content, load, { concerns: (event) => event.jobArrayId });
+  const picker = sessionPicker(drms, signal, { chosen: session, first: ["default", "default"], onChoice });
+  return [
+    pageHead({ title: "Arrays", about: "Many tasks that were submitted as one.", actions: submit }),
+    h("section.card", h(".toolbar", h("span.about", "Session"), picker), view.element),
+  ];
+}
