@@ -108,8 +108,11 @@ class Authenticator:
                 caller = Caller(proof.user, account, scopes, expires_at, account.name in self._shared)
             except DeniedByDrms as error:
                 explanation += f" {error.detail}"
-        usage = self.usages.setdefault(proof.user, Usage(Bucket(self._rate, self._rate)))
-        return Identity(proof, scopes, expires_at, caller, explanation, usage)
+        return Identity(proof, scopes, expires_at, caller, explanation, self.usage_of(proof.user))
+
+    def usage_of(self, user: str) -> Usage:
+        """It lasts for as long as a request or a remembered token holds it."""
+        return self.usages.get(user) or self.usages.setdefault(user, Usage(Bucket(self._rate, self._rate)))
 
     async def review_streams(self) -> None:
         """End the streams that could no longer be opened, and shorten those whose key is being retired."""

@@ -1,6 +1,7 @@
 """What one user has under way in this process."""
 
 import asyncio
+import math
 from dataclasses import dataclass, field
 
 from app.auth.bucket import Bucket
@@ -20,8 +21,21 @@ class Identity:
     usage: "Usage"
 
 
+@dataclass
+class LiveJobs:
+    """Counting them for each submission would be slow, so a bound is kept, and they are counted when it matters."""
+
+    at_most: int = 0
+    unsettled: int = 0
+    """Admitted by requests that are still under way, and so perhaps not yet in the store."""
+    counted_at: float = -math.inf
+    rest_until: float = 0
+    counting: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 @dataclass(eq=False)
 class Usage:
     requests: Bucket
+    live_jobs: LiveJobs = field(default_factory=LiveJobs)
     streams: dict[asyncio.Timeout, Identity] = field(default_factory=dict)
     """Each open stream's time limit, by which it can be ended, and whose it is."""

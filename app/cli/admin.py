@@ -1,6 +1,7 @@
 """The commands of a site's administrator. Each imports what it needs, so that clients never load the server."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -59,4 +60,29 @@ def rotate_key(grace: int) -> None:
     click.echo(f"The key is new. Earlier local tokens stop working {f'within {grace} s' if grace else 'now'}.")
 
 
-COMMANDS: list[click.Command] = [serve, token, rotate_key]
+@click.command(cls=AdminCommand)
+@click.argument("folder", type=click.Path(path_type=Path))
+def backup(folder: Path) -> None:
+    """Copy the database, the settings and the signing key to the new FOLDER. The gateway may be running."""
+    from app.admin.backup import back_up
+
+    back_up(open_home(), folder.absolute())
+    click.echo(f"Backed up to {folder}. It holds the signing key: keep it as safe as the gateway.")
+
+
+@click.command(cls=AdminCommand)
+@click.option("--user", help="The account to run the trial jobs as. The default is the gateway's own.")
+@click.option("--timeout", type=click.FloatRange(0), default=120, show_default=True, help="Seconds for each job.")
+def doctor(user: str | None, timeout: float) -> None:
+    """Check the settings, folders, sudo and issuers, and run a real job on each DRMS."""
+    import uvloop
+
+    from app.admin.doctor import Doctor
+
+    examiner = Doctor(open_home(), click.echo)
+    uvloop.run(examiner.examine(user, timeout))
+    if examiner.faults:
+        raise click.ClickException(f"{examiner.faults} of the checks failed.")
+
+
+COMMANDS: list[click.Command] = [serve, token, rotate_key, backup, doctor]

@@ -3,18 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+import psutil
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from app.config.settings import SetupError
+from app.home import SetupError
 from app.store.database import WRITE_LOCK
 
 SQLITE_FILE = "batchgate.db"
 
+_NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "afs", "panfs", "glusterfs", "sshfs")
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "cache_size=-8000", "journal_size_limit=67108864")
 # Without these a dead server, or a paused replica that holds the write lock, would stop everybody.
 _POSTGRESQL_OPTIONS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
@@ -29,11 +31,12 @@ def open_engine(home: Path, database_url: str | None) -> Engine:
         "hide_parameters": True,
     }
     if database_url is None:
+        _refuse_network_folder(home / SQLITE_FILE)
         url = URL.create("sqlite", database=str(home / SQLITE_FILE))
         engine = create_engine(url, paramstyle="named", connect_args={"timeout": 10}, **options)
         setup = [f"PRAGMA {pragma}" for pragma in _PRAGMAS]
     else:
-        engine = create_engine(_postgresql_url(database_url), **options)
+        engine = create_engine(postgresql_url(database_url), **options)
         setup = [f"SET {setting}" for setting in _POSTGRESQL_SETTINGS]
 
     @event.listens_for(engine, "connect")
@@ -44,7 +47,19 @@ def open_engine(home: Path, database_url: str | None) -> Engine:
     return engine
 
 
-def _postgresql_url(text: str) -> URL:
+def _refuse_network_folder(database: Path) -> None:
+    """SQLite's write-ahead log needs shared memory and locks that these file systems do not keep reliably."""
+    path = database.resolve()
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    kind = next((kinds[folder] for folder in path.parents if folder in kinds), "")
+    if kind.removeprefix("fuse.").startswith(_NETWORK_FILE_SYSTEMS):
+        raise SetupError(
+            f"{path.parent} is on a network file system ({kind}), where SQLite can lose data. "
+            "Set BATCHGATE_HOME to a folder on a local disk, or set database_url for PostgreSQL."
+        )
+
+
+def postgresql_url(text: str) -> URL:
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -65,7 +80,6 @@ def migrations() -> Config:
 
 def migrate(engine: Engine) -> None:
     config = migrations()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     try:
         with engine.connect() as connection:
             if engine.dialect.name == "postgresql":
@@ -73,14 +87,36 @@ def migrate(engine: Engine) -> None:
                 connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({WRITE_LOCK})")
             else:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current and current not in known:
-                raise SetupError(
-                    f"The database has the schema {current}, from a newer batchgate. "
-                    "Install that release again, or restore a backup."
-                )
+            _known_schema(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             connection.exec_driver_sql("COMMIT")
     except DBAPIError as error:
-        raise SetupError(f"Cannot open the database: {error.orig}") from None
+        raise _unusable(error) from None
+
+
+def check_database(home: Path, database_url: str | None) -> str:
+    """What it is, in words. It migrates nothing. Raises SetupError."""
+    engine = open_engine(home, database_url)
+    try:
+        with engine.connect() as connection:
+            schema = _known_schema(connection)
+    except DBAPIError as error:
+        raise _unusable(error) from None
+    return f"{engine.dialect.name}, {f'schema {schema}' if schema else 'empty until the first start'}"
+
+
+def _known_schema(connection: Connection) -> str | None:
+    known = {script.revision for script in ScriptDirectory.from_config(migrations()).walk_revisions()}
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current and current not in known:
+        raise SetupError(
+            f"The database has the schema {current}, from a newer batchgate. "
+            "Install that release again, or restore a backup."
+        )
+    return current
+
+
+def _unusable(error: DBAPIError) -> SetupError:
+    cause = " ".join(str(error.orig).split())
+    return SetupError(f"Cannot open the database: {cause}. Check database_url, or restore a backup if it is damaged.")
