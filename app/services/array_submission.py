@@ -40,7 +40,7 @@ async def submit_array(
     while True:
         if not (array_id := await gateway.db.peek(keys.earlier_resource, options.key)):
             check_batch(gateway, batch)
-            await check_intake(caller, site, session)
+            await check_intake(gateway, caller, site, session, batch.count)
             array_id = await _ArrayBuilder(gateway, caller, site, session, batch).store(options)
         if (confirmed := await _confirm_array(gateway, site, array_id, options)) is not None:
             return array_id, confirmed

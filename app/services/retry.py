@@ -43,7 +43,7 @@ async def retry_job(gateway: Gateway, caller: Caller, job: JobRow, options: Opti
 
     while True:
         if not (job_id := await gateway.db.peek(keys.earlier_resource, options.key)):
-            session = await _session_of(gateway, caller, site, job)
+            session = await _session_of(gateway, caller, site, job, 1)
             (draft,) = await _drafts(gateway, caller, site, session, [job])
             job_id = await gateway.db.write(store, session, draft)
         if answer := await confirm_job(gateway, site, job_id, options):
@@ -53,7 +53,8 @@ async def retry_job(gateway: Gateway, caller: Caller, job: JobRow, options: Opti
 async def retry_array(gateway: Gateway, caller: Caller, array: ArrayRow, key: Key | None) -> ArrayResults:
     """Retry the members that had failed when the request first came, so that repeating it adds none."""
     db, site = gateway.db, gateway.site(array.drms)
-    session = await _session_of(gateway, caller, site, array)
+    failures = (await db.read(arrays.count_members, array.id)).get(JobState.FAILED, 0)
+    session = await _session_of(gateway, caller, site, array, failures)
     fresh = gateway.ids.one()
 
     def remember(tx: Tx) -> int:
@@ -96,10 +97,10 @@ def _replace_members(tx: Tx, session: Session, drafts: Sequence[Draft]) -> list[
     return jobs.get_jobs(tx, ids)
 
 
-async def _session_of(gateway: Gateway, caller: Caller, site: Site, resource: JobRow | ArrayRow) -> Session:
+async def _session_of(gateway: Gateway, caller: Caller, site: Site, resource: JobRow | ArrayRow, count: int) -> Session:
     session = await gateway.db.peek(sessions.get_session, resource.session_id)
     assert session
-    await check_intake(caller, site, session)
+    await check_intake(gateway, caller, site, session, count)
     return session
 
 

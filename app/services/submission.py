@@ -11,6 +11,7 @@ from app.gateway import Gateway
 from app.services.access import require_account
 from app.services.admission import admit
 from app.services.drafts import Draft, Drafter, store_drafts
+from app.services.quota import make_room
 from app.services.sessions import destroyed
 from app.store import changes, jobs, keys, sessions
 from app.store.keys import Key
@@ -28,12 +29,13 @@ class Options(NamedTuple):
     respond_async: bool = False
 
 
-async def check_intake(caller: Caller, site: Site, session: Session) -> None:
-    """What holds for every way to make a job."""
+async def check_intake(gateway: Gateway, caller: Caller, site: Site, session: Session, count: int) -> None:
+    """What holds for every way to make jobs."""
     require_account(caller, session)
     if not site.accepting:
         raise TryLater(f"{site.name} takes no new jobs for now: an administrator has stopped its intake.")
     await site.check_work_root(caller.account, session.work_root)
+    await make_room(gateway, caller, count)
 
 
 def check_batch(gateway: Gateway, batch: Batch) -> None:
@@ -61,7 +63,7 @@ async def submit_job(
                 raise InvalidArgument(
                     f"The document is a sweep of {batch.count} jobs. Post it to the session's arrays."
                 )
-            await check_intake(caller, site, session)
+            await check_intake(gateway, caller, site, session, 1)
             member = next(batch.members())
             draft = Drafter(caller, site, session, None).draft(gateway.ids.one(), member)
             await admit(gateway, caller, site, member.template)
