@@ -1,12 +1,10 @@
 openapi: 3.1.0
 info:
   title: batchgate
-  description: 'Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape
-    of OGSA-BES.
+  description: 'Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape of OGSA-BES.
 
 
-    An attribute that is not set is absent. Instants are RFC 3339, spans are seconds,
-    and memory is in KiB.
+    An attribute that is not set is absent. Instants are RFC 3339, spans are seconds, and memory is in KiB.
 
     Errors are RFC 9457 problem documents, whose `code` is the DRMAA exception.'
   version: '1'
@@ -38,8 +36,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -63,8 +60,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -72,6 +68,8 @@ paths:
       security:
       - bearer:
         - compute.read
+      - bearer:
+        - admin
     delete:
       tags:
       - Jobs
@@ -94,8 +92,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -125,8 +122,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -139,11 +135,10 @@ paths:
       tags:
       - Jobs
       summary: Submit Job
-      description: 'Run a job.
+      description: 'Run a job, given as a template or as JSDL. The query parameters are for JSDL.
 
 
-        201 means that the scheduler has it, and 202 that it is stored and `jobSubState`
-        says what it waits for.
+        201 means that the scheduler has it, and 202 that it is stored and `jobSubState` says what it waits for.
 
         A refusal leaves no job.'
       operationId: submitJob
@@ -166,10 +161,80 @@ paths:
           examples:
           - default
         description: '`default` is created on first use.'
+      - name: ignore
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+        description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: accountingId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobCategory
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 1
+          description: Seconds.
+        description: Seconds.
+      - name: submitAsHold
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: reservationId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: maxParallel
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          description: The most members of a sweep that run at once.
+        description: The most members of a sweep that run at once.
+      - name: together
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether several job definitions are the parts of one job, or else the members of an array.
+        description: Whether several job definitions are the parts of one job, or else the members of an array.
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -210,8 +275,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -247,8 +311,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -262,6 +325,15 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/JobTemplate'
+          application/xml:
+            schema:
+              type: string
+          text/xml:
+            schema:
+              type: string
+          application/jsdl+json:
+            schema:
+              $ref: '#/components/schemas/JobDefinition'
     get:
       tags:
       - Jobs
@@ -311,6 +383,13 @@ paths:
         schema:
           $ref: '#/components/schemas/Order'
           default: oldest
+      - name: inArray
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only the members of arrays, or with false only single jobs.
+        description: Only the members of arrays, or with false only single jobs.
       - name: jobId
         in: query
         required: false
@@ -372,10 +451,8 @@ paths:
             minLength: 1
             maxLength: 255
             pattern: ^[^\x00-\x1f\x7f]*$
-          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at
-            least that many slots.'
-        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least
-          that many slots.'
+          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
+        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
       - name: submissionMachine
         in: query
         required: false
@@ -473,8 +550,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -498,69 +574,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      security:
-      - bearer:
-        - compute.read
-  /v1/jobs/{jobId}/template:
-    get:
-      tags:
-      - Jobs
-      summary: Get Job Template
-      description: Read a job's template as it was submitted, with credentials masked.
-      operationId: getJobTemplate
-      parameters:
-      - name: jobId
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobTemplate'
-        '401':
-          description: The token is absent or not valid.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: It does not exist, or is somebody else's.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: Something in the request is invalid or not supported.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: You are over one of your limits. See `Retry-After`.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -573,8 +587,7 @@ paths:
       tags:
       - Jobs
       summary: Get Job History
-      description: List the states that a job has been in, with the times at which
-        the gateway learnt of them.
+      description: List the states that a job has been in, with the times at which the gateway learnt of them.
       operationId: getJobHistory
       parameters:
       - name: jobId
@@ -596,8 +609,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -621,8 +633,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -635,8 +646,7 @@ paths:
       tags:
       - Jobs
       summary: Wait For Job
-      description: Wait until a job has started or ended. If `timedOut` is true, ask
-        again.
+      description: Wait until a job has started or ended. If `timedOut` is true, ask again.
       operationId: waitForJob
       parameters:
       - name: jobId
@@ -676,8 +686,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -701,8 +710,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -715,8 +723,7 @@ paths:
       tags:
       - Jobs
       summary: Wait For Jobs
-      description: Wait for any or all of a session's jobs. A wait consumes nothing,
-        so drop the jobs that you have seen.
+      description: Wait for any or all of a session's jobs. A wait consumes nothing, so drop the jobs that you have seen.
       operationId: waitForJobs
       parameters:
       - name: drms
@@ -762,8 +769,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -793,8 +799,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -807,8 +812,7 @@ paths:
       tags:
       - Jobs
       summary: Retry Job
-      description: Run an ended job again, as a new job in the same folder. In an
-        array, it takes the old one's place.
+      description: Run an ended job again, as a new job in the same folder. In an array, it takes the old one's place.
       operationId: retryJob
       parameters:
       - name: jobId
@@ -818,8 +822,7 @@ paths:
           type: string
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -854,8 +857,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -891,8 +893,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -905,8 +906,7 @@ paths:
       tags:
       - Jobs
       summary: Hold Job
-      description: Keep a waiting job from starting. 202 means that the request is
-        stored and has yet to take effect.
+      description: Keep a waiting job from starting. 202 means that the request is stored and has yet to take effect.
       operationId: holdJob
       parameters:
       - name: jobId
@@ -934,8 +934,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -965,8 +964,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -979,8 +977,7 @@ paths:
       tags:
       - Jobs
       summary: Release Job
-      description: Let a held job start. 202 means that the request is stored and
-        has yet to take effect.
+      description: Let a held job start. 202 means that the request is stored and has yet to take effect.
       operationId: releaseJob
       parameters:
       - name: jobId
@@ -1008,8 +1005,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1039,8 +1035,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1053,8 +1048,8 @@ paths:
       tags:
       - Jobs
       summary: Suspend Job
-      description: Pause a running job. Its wall-clock time goes on counting. 202
-        means that the request is stored and has yet to take effect.
+      description: Pause a running job. Its wall-clock time goes on counting. 202 means that the request is stored and has
+        yet to take effect.
       operationId: suspendJob
       parameters:
       - name: jobId
@@ -1082,8 +1077,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1113,8 +1107,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1127,8 +1120,7 @@ paths:
       tags:
       - Jobs
       summary: Resume Job
-      description: Let a suspended job go on. 202 means that the request is stored
-        and has yet to take effect.
+      description: Let a suspended job go on. 202 means that the request is stored and has yet to take effect.
       operationId: resumeJob
       parameters:
       - name: jobId
@@ -1156,8 +1148,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1187,8 +1178,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1201,8 +1191,8 @@ paths:
       tags:
       - Jobs
       summary: Terminate Job
-      description: End a job in any live state. One that ends by itself first keeps
-        its result. 202 means that the request is stored and has yet to take effect.
+      description: End a job in any live state. One that ends by itself first keeps its result. 202 means that the request
+        is stored and has yet to take effect.
       operationId: terminateJob
       parameters:
       - name: jobId
@@ -1230,8 +1220,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1261,8 +1250,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1270,16 +1258,17 @@ paths:
       security:
       - bearer:
         - compute.cancel
+      - bearer:
+        - admin
   /v1/drms/{drms}/sessions/{sessionName}/arrays:
     post:
       tags:
       - Arrays
       summary: Submit Array
-      description: 'Run many jobs at once. Each member is a full job.
+      description: 'Run many jobs at once, each a full job. The query parameters are for JSDL.
 
 
-        201 means that the scheduler has the array, or the first part of one that
-        is fed in gradually, and 202
+        201 means that the scheduler has the array, or the first part of one that is fed in gradually, and 202
 
         that it is stored. An array is refused whole.'
       operationId: submitArray
@@ -1302,10 +1291,80 @@ paths:
           examples:
           - default
         description: '`default` is created on first use.'
+      - name: ignore
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+        description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: accountingId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobCategory
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 1
+          description: Seconds.
+        description: Seconds.
+      - name: submitAsHold
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: reservationId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: maxParallel
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          description: The most members of a sweep that run at once.
+        description: The most members of a sweep that run at once.
+      - name: together
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether several job definitions are the parts of one job, or else the members of an array.
+        description: Whether several job definitions are the parts of one job, or else the members of an array.
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -1346,8 +1405,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1383,8 +1441,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1398,11 +1455,20 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ArrayRequest'
+          application/xml:
+            schema:
+              type: string
+          text/xml:
+            schema:
+              type: string
+          application/jsdl+json:
+            schema:
+              $ref: '#/components/schemas/JobDefinition'
     get:
       tags:
       - Arrays
       summary: List Arrays
-      description: List a session's arrays, the oldest first.
+      description: List a session's arrays.
       operationId: listArrays
       parameters:
       - name: drms
@@ -1441,6 +1507,12 @@ paths:
           pattern: ^[^\x00-\x1f\x7f]*$
           description: The `next` of the page before.
         description: The `next` of the page before.
+      - name: order
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Order'
+          default: oldest
       responses:
         '200':
           description: Successful Response
@@ -1455,8 +1527,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1480,8 +1551,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1516,8 +1586,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1541,8 +1610,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1550,12 +1618,13 @@ paths:
       security:
       - bearer:
         - compute.read
+      - bearer:
+        - admin
     delete:
       tags:
       - Arrays
       summary: Reap Array
-      description: Reap the members that have ended. 204 means that the array is gone
-        too, and 200 that members live on.
+      description: Reap the members that have ended. 204 means that the array is gone too, and 200 that members live on.
       operationId: reapArray
       parameters:
       - name: jobArrayId
@@ -1579,8 +1648,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1610,8 +1678,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1624,8 +1691,7 @@ paths:
       tags:
       - Arrays
       summary: List Array Jobs
-      description: List an array's members by index. A member that was retried appears
-        as its retry.
+      description: List an array's members by index. A member that was retried appears as its retry.
       operationId: listArrayJobs
       parameters:
       - name: jobArrayId
@@ -1657,6 +1723,13 @@ paths:
         schema:
           $ref: '#/components/schemas/Order'
           default: oldest
+      - name: inArray
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only the members of arrays, or with false only single jobs.
+        description: Only the members of arrays, or with false only single jobs.
       - name: jobId
         in: query
         required: false
@@ -1718,10 +1791,8 @@ paths:
             minLength: 1
             maxLength: 255
             pattern: ^[^\x00-\x1f\x7f]*$
-          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at
-            least that many slots.'
-        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least
-          that many slots.'
+          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
+        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
       - name: submissionMachine
         in: query
         required: false
@@ -1819,8 +1890,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1844,8 +1914,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1853,13 +1922,14 @@ paths:
       security:
       - bearer:
         - compute.read
+      - bearer:
+        - admin
   /v1/arrays/{jobArrayId}/wait:
     get:
       tags:
       - Arrays
       summary: Wait For Array
-      description: Wait until all members have started or ended. If `timedOut` is
-        true, ask again.
+      description: Wait until all members have started or ended. If `timedOut` is true, ask again.
       operationId: waitForArray
       parameters:
       - name: jobArrayId
@@ -1899,8 +1969,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -1924,8 +1993,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -1938,8 +2006,7 @@ paths:
       tags:
       - Arrays
       summary: Retry Array
-      description: 'Run the failed members again in place: new job ids, the same indices
-        and folders.'
+      description: 'Run the failed members again in place: new job ids, the same indices and folders.'
       operationId: retryArray
       parameters:
       - name: jobArrayId
@@ -1949,8 +2016,7 @@ paths:
           type: string
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -1969,8 +2035,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2000,8 +2065,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2014,8 +2078,7 @@ paths:
       tags:
       - Arrays
       summary: Hold Array
-      description: Hold each member whose state allows it. The answer says what became
-        of each.
+      description: Hold each member whose state allows it. The answer says what became of each.
       operationId: holdArray
       parameters:
       - name: jobArrayId
@@ -2037,8 +2100,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2062,8 +2124,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2076,8 +2137,7 @@ paths:
       tags:
       - Arrays
       summary: Release Array
-      description: Release each member whose state allows it. The answer says what
-        became of each.
+      description: Release each member whose state allows it. The answer says what became of each.
       operationId: releaseArray
       parameters:
       - name: jobArrayId
@@ -2099,8 +2159,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2124,8 +2183,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2138,8 +2196,7 @@ paths:
       tags:
       - Arrays
       summary: Suspend Array
-      description: Suspend each member whose state allows it. The answer says what
-        became of each.
+      description: Suspend each member whose state allows it. The answer says what became of each.
       operationId: suspendArray
       parameters:
       - name: jobArrayId
@@ -2161,8 +2218,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2186,8 +2242,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2200,8 +2255,7 @@ paths:
       tags:
       - Arrays
       summary: Resume Array
-      description: Resume each member whose state allows it. The answer says what
-        became of each.
+      description: Resume each member whose state allows it. The answer says what became of each.
       operationId: resumeArray
       parameters:
       - name: jobArrayId
@@ -2223,8 +2277,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2248,8 +2301,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2262,8 +2314,7 @@ paths:
       tags:
       - Arrays
       summary: Terminate Array
-      description: Terminate each member whose state allows it. The answer says what
-        became of each.
+      description: Terminate each member whose state allows it. The answer says what became of each.
       operationId: terminateArray
       parameters:
       - name: jobArrayId
@@ -2285,8 +2336,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2310,8 +2360,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2319,13 +2368,14 @@ paths:
       security:
       - bearer:
         - compute.cancel
+      - bearer:
+        - admin
   /v1/drms/{drms}/sessions:
     post:
       tags:
       - Sessions
       summary: Create Session
-      description: Create a session. Its name is yours alone on this DRMS, and it
-        lasts until you destroy it.
+      description: Create a session. Its name is yours alone on this DRMS, and it lasts until you destroy it.
       operationId: createSession
       parameters:
       - name: drms
@@ -2339,8 +2389,7 @@ paths:
         description: One of the gateway's DRMSs.
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -2375,8 +2424,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2412,8 +2460,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2469,8 +2516,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2494,8 +2540,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2543,8 +2588,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2568,8 +2612,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2581,8 +2624,7 @@ paths:
       tags:
       - Sessions
       summary: Destroy Session
-      description: Destroy a session and free its name. Its jobs go on, and its folder
-        stays until the last is reaped.
+      description: Destroy a session and free its name. Its jobs go on, and its folder stays until the last is reaped.
       operationId: destroySession
       parameters:
       - name: drms
@@ -2621,8 +2663,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2652,8 +2693,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2666,8 +2706,7 @@ paths:
       tags:
       - Sessions
       summary: Open Session
-      description: Take a lease, which keeps others from destroying the session by
-        mistake. Opening is optional.
+      description: Take a lease, which keeps others from destroying the session by mistake. Opening is optional.
       operationId: openSession
       parameters:
       - name: drms
@@ -2690,8 +2729,7 @@ paths:
         description: '`default` is created on first use.'
       - name: Idempotency-Key
         in: header
-        description: Any text that is new for you. The same request with the same
-          key gives the same resource.
+        description: Any text that is new for you. The same request with the same key gives the same resource.
         schema:
           type: string
           minLength: 1
@@ -2726,8 +2764,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2757,8 +2794,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2822,8 +2858,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2853,8 +2888,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2902,8 +2936,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2927,8 +2960,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2936,6 +2968,1373 @@ paths:
       security:
       - bearer:
         - compute.modify
+  /v1/jobs/{jobId}/stdout:
+    get:
+      tags:
+      - Files
+      summary: Get Job Stdout
+      description: Read a job's standard output, wherever `outputPath` put it. It is empty until the job starts.
+      operationId: getJobStdout
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: follow
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Go on sending as the job writes, until it has ended. `Range` then gives only the start.
+
+            The stream also ends when the token expires or the gateway stops: if the job still lives, ask for the rest.'
+          default: false
+        description: 'Go on sending as the job writes, until it has ended. `Range` then gives only the start.
+
+          The stream also ends when the token expires or the gateway stops: if the job still lives, ask for the rest.'
+      - name: Range
+        in: header
+        description: 'One range: `bytes=FIRST-LAST`, `bytes=FIRST-`, or `bytes=-COUNT` for the end.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: All of it.
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        '206':
+          description: The range.
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '416':
+          description: The range starts past the end.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/stderr:
+    get:
+      tags:
+      - Files
+      summary: Get Job Stderr
+      description: Read a job's standard error. With `joinFiles`, that is its standard output.
+      operationId: getJobStderr
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: follow
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Go on sending as the job writes, until it has ended. `Range` then gives only the start.
+
+            The stream also ends when the token expires or the gateway stops: if the job still lives, ask for the rest.'
+          default: false
+        description: 'Go on sending as the job writes, until it has ended. `Range` then gives only the start.
+
+          The stream also ends when the token expires or the gateway stops: if the job still lives, ask for the rest.'
+      - name: Range
+        in: header
+        description: 'One range: `bytes=FIRST-LAST`, `bytes=FIRST-`, or `bytes=-COUNT` for the end.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: All of it.
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        '206':
+          description: The range.
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '416':
+          description: The range starts past the end.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/files:
+    get:
+      tags:
+      - Files
+      summary: List Session Files
+      description: List the session's folder, or a folder in it, by name.
+      operationId: listSessionFiles
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: path
+        in: query
+        required: false
+        schema:
+          type: string
+          description: A folder below the top one.
+          default: ''
+        description: A folder below the top one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/files/{path}:
+    get:
+      tags:
+      - Files
+      summary: Download Session File
+      description: Download a file from the session's folder. A folder gives a listing, or a zip. `.` is the top one.
+      operationId: downloadSessionFile
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: archive
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Archive'
+          description: Send a folder with all that it holds.
+        description: Send a folder with all that it holds.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: Range
+        in: header
+        description: 'One range: `bytes=FIRST-LAST`, `bytes=FIRST-`, or `bytes=-COUNT` for the end.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: All of it.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/zip:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '206':
+          description: The range.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '416':
+          description: The range starts past the end.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    put:
+      tags:
+      - Files
+      summary: Upload Session File
+      description: Put a file into the session's folder, whole or not at all, and make its folders. 200 if it replaced one.
+      operationId: uploadSessionFile
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: executable
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Let the file be run as a program.
+          default: false
+        description: Let the file be run as a program.
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          description: OK
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+    delete:
+      tags:
+      - Files
+      summary: Delete Session File
+      description: Delete a file from the session's folder, or a folder with all that it holds.
+      operationId: deleteSessionFile
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/jobs/{jobId}/files:
+    get:
+      tags:
+      - Files
+      summary: List Job Files
+      description: List the job's working directory, or a folder in it, by name.
+      operationId: listJobFiles
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: query
+        required: false
+        schema:
+          type: string
+          description: A folder below the top one.
+          default: ''
+        description: A folder below the top one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/files/{path}:
+    get:
+      tags:
+      - Files
+      summary: Download Job File
+      description: Download a file from the job's working directory. A folder gives a listing, or a zip. `.` is the top one.
+      operationId: downloadJobFile
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: archive
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Archive'
+          description: Send a folder with all that it holds.
+        description: Send a folder with all that it holds.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: Range
+        in: header
+        description: 'One range: `bytes=FIRST-LAST`, `bytes=FIRST-`, or `bytes=-COUNT` for the end.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: All of it.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/zip:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '206':
+          description: The range.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '416':
+          description: The range starts past the end.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    put:
+      tags:
+      - Files
+      summary: Upload Job File
+      description: Put a file into the job's working directory, whole or not at all, and make its folders. 200 if it replaced
+        one.
+      operationId: uploadJobFile
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: executable
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Let the file be run as a program.
+          default: false
+        description: Let the file be run as a program.
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          description: OK
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+    delete:
+      tags:
+      - Files
+      summary: Delete Job File
+      description: Delete a file from the job's working directory, or a folder with all that it holds.
+      operationId: deleteJobFile
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/arrays/{jobArrayId}/files:
+    get:
+      tags:
+      - Files
+      summary: List Array Files
+      description: List the array's folder, or a folder in it, by name.
+      operationId: listArrayFiles
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: query
+        required: false
+        schema:
+          type: string
+          description: A folder below the top one.
+          default: ''
+        description: A folder below the top one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/arrays/{jobArrayId}/files/{path}:
+    get:
+      tags:
+      - Files
+      summary: Download Array File
+      description: Download a file from the array's folder. A folder gives a listing, or a zip. `.` is the top one.
+      operationId: downloadArrayFile
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: archive
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Archive'
+          description: Send a folder with all that it holds.
+        description: Send a folder with all that it holds.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: For a listing.
+          default: 1000
+        description: For a listing.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 400
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: Range
+        in: header
+        description: 'One range: `bytes=FIRST-LAST`, `bytes=FIRST-`, or `bytes=-COUNT` for the end.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: All of it.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/zip:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfoPage'
+        '206':
+          description: The range.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '416':
+          description: The range starts past the end.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    put:
+      tags:
+      - Files
+      summary: Upload Array File
+      description: Put a file into the array's folder, whole or not at all, and make its folders. 200 if it replaced one.
+      operationId: uploadArrayFile
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      - name: executable
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Let the file be run as a program.
+          default: false
+        description: Let the file be run as a program.
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          description: OK
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+    delete:
+      tags:
+      - Files
+      summary: Delete Array File
+      description: Delete a file from the array's folder, or a folder with all that it holds.
+      operationId: deleteArrayFile
+      parameters:
+      - name: jobArrayId
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: path
+        required: true
+        schema:
+          type: string
+          description: Relative to the folder, with `/` or `%2F`.
+          examples:
+          - in/data.csv
+        description: Relative to the folder, with `/` or `%2F`.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
   /v1/drms:
     get:
       tags:
@@ -2957,8 +4356,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -2982,8 +4380,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -2991,6 +4388,8 @@ paths:
       security:
       - bearer:
         - compute.read
+      - bearer:
+        - admin
   /v1/drms/{drms}:
     get:
       tags:
@@ -3022,8 +4421,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -3047,8 +4445,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -3096,8 +4493,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -3121,8 +4517,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -3170,8 +4565,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
-          description: The token lacks the scope, has no account, or the scheduler
-            denies it.
+          description: The token lacks the scope, has no account, or the scheduler denies it.
           content:
             application/problem+json:
               schema:
@@ -3195,8 +4589,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -3204,6 +4597,1332 @@ paths:
       security:
       - bearer:
         - compute.read
+  /v1/events:
+    get:
+      tags:
+      - Events
+      summary: Stream Events
+      description: 'Listen to your jobs, as server-sent events. Each `data` is a Notification or, if coalesced, ArrayCounts.
+
+
+        Without an id the stream begins now. With one it goes on with no gap and no repeat, on any replica.'
+      operationId: streamEvents
+      parameters:
+      - name: drms
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: sessionName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobArrayId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: coalesce
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Instead of the events of array members, send each array's counts, a few times a second at most.
+          default: false
+        description: Instead of the events of array members, send each array's counts, a few times a second at most.
+      - name: lastEventId
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+          exclusiveMaximum: 9223372036854775808
+          description: For a client that cannot send the `Last-Event-ID` header, which beats it.
+        description: For a client that cannot send the `Last-Event-ID` header, which beats it.
+      - name: Last-Event-ID
+        in: header
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+          exclusiveMaximum: 9223372036854775808
+          description: Go on after this event; 0 means the oldest kept.
+        description: Go on after this event; 0 means the oldest kept.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/webhooks:
+    post:
+      tags:
+      - Events
+      summary: Create Webhook
+      description: Have each further event of a session posted to a URL as a Notification, signed as a Standard Webhook.
+      operationId: createWebhook
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The state does not allow it, or the name is taken.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+    get:
+      tags:
+      - Events
+      summary: List Webhooks
+      description: List a session's webhooks, with how their deliveries go.
+      operationId: listWebhooks
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/webhooks/{webhookId}:
+    get:
+      tags:
+      - Events
+      summary: Get Webhook
+      description: Read a webhook, with how its deliveries go.
+      operationId: getWebhook
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: webhookId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    delete:
+      tags:
+      - Events
+      summary: Delete Webhook
+      description: Stop a webhook. Events that it has not had yet are not sent.
+      operationId: deleteWebhook
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: webhookId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.modify
+  /v1/drms/{drms}/translate:
+    post:
+      tags:
+      - Documents
+      summary: Translate Document
+      description: Try a template, an array request or JSDL without running it. Whatever would stop it is in `problems`.
+      operationId: translateDocument
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: ignore
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+        description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: accountingId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobCategory
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 1
+          description: Seconds.
+        description: Seconds.
+      - name: submitAsHold
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: reservationId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: maxParallel
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          description: The most members of a sweep that run at once.
+        description: The most members of a sweep that run at once.
+      - name: together
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether several job definitions are the parts of one job, or else the members of an array.
+        description: Whether several job definitions are the parts of one job, or else the members of an array.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Translation'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JobTemplate'
+          application/xml:
+            schema:
+              type: string
+          text/xml:
+            schema:
+              type: string
+          application/jsdl+json:
+            schema:
+              $ref: '#/components/schemas/JobDefinition'
+  /v1/jobs/{jobId}/template:
+    get:
+      tags:
+      - Documents
+      summary: Get Job Template
+      description: Read a job's template as it was submitted, with credentials masked. `Accept` can ask for JSDL instead.
+      operationId: getJobTemplate
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobTemplate'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/jobs/{jobId}/jsdl:
+    get:
+      tags:
+      - Documents
+      summary: Get Job Jsdl
+      description: 'Read any job as JSDL, with credentials masked. `Accept: application/jsdl+json` gives its JSON form.'
+      operationId: getJobJsdl
+      parameters:
+      - name: jobId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/xml:
+              schema:
+                type: string
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/bes/activities:
+    post:
+      tags:
+      - BES
+      summary: Create Activity
+      description: 'CreateActivity: run one JSDL job. The identifier is a job id, which the other routes take too.'
+      operationId: createActivity
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: ignore
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+        description: Problems to waive, by their `name`. Repeat the parameter, or separate the names with commas.
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: accountingId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobCategory
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 1
+          description: Seconds.
+        description: Seconds.
+      - name: submitAsHold
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: reservationId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: maxParallel
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          description: The most members of a sweep that run at once.
+        description: The most members of a sweep that run at once.
+      - name: together
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether several job definitions are the parts of one job, or else the members of an array.
+        description: Whether several job definitions are the parts of one job, or else the members of an array.
+      - name: sessionName
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 255
+          pattern: ^\.*[^./\x00-\x1f\x7f][^/\x00-\x1f\x7f]*$
+          default: default
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Prefer
+        in: header
+        description: With `respond-async`, the answer comes once the job is stored.
+        schema:
+          type: string
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityResponse'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityResponse'
+          description: Accepted
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.create
+      requestBody:
+        required: true
+        content:
+          application/xml:
+            schema:
+              type: string
+          text/xml:
+            schema:
+              type: string
+          application/jsdl+json:
+            schema:
+              $ref: '#/components/schemas/JobDefinition'
+  /v1/drms/{drms}/bes/activities/statuses:
+    post:
+      tags:
+      - BES
+      summary: Get Activity Statuses
+      description: 'GetActivityStatuses: a status or a fault for each.'
+      operationId: getActivityStatuses
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ActivityList'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityResponses'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/bes/activities/documents:
+    post:
+      tags:
+      - BES
+      summary: Get Activity Documents
+      description: 'GetActivityDocuments: the JSDL, with credentials masked, or a fault for each.'
+      operationId: getActivityDocuments
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ActivityList'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityResponses'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/bes/activities/terminate:
+    post:
+      tags:
+      - BES
+      summary: Terminate Activities
+      description: 'TerminateActivities: a result or a fault for each.'
+      operationId: terminateActivities
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ActivityList'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ActivityResponses'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.cancel
+  /v1/drms/{drms}/bes/attributes:
+    get:
+      tags:
+      - BES
+      summary: Get Factory Attributes
+      description: GetFactoryAttributesDocument, with the HPC Basic Profile's filter.
+      operationId: getFactoryAttributes
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: activityReferences
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: List the activities.
+          default: true
+        description: List the activities.
+      - name: containedResources
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: List the machines.
+          default: true
+        description: List the machines.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FactoryAttributes'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/bes/accepting:
+    put:
+      tags:
+      - BES
+      summary: Switch Intake
+      description: Stop or start accepting new activities. It holds for every route that submits; stored jobs go on.
+      operationId: switchIntake
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Intake'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Intake'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
   /healthz:
     get:
       tags:
@@ -3224,8 +5943,7 @@ paths:
       tags:
       - Service
       summary: Check Readiness
-      description: Answers while this replica can serve. A scheduler's outage does
-        not count, since jobs are still taken.
+      description: Answers while this replica can serve. A scheduler's outage does not count, since jobs are still taken.
       operationId: checkReadiness
       responses:
         '200':
@@ -3235,8 +5953,239 @@ paths:
               schema:
                 $ref: '#/components/schemas/Liveness'
         '503':
-          description: The scheduler or the database is away, or intake is stopped.
-            See `Retry-After`.
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+  /metrics:
+    get:
+      tags:
+      - Service
+      summary: Get Metrics
+      description: Read the metrics, in Prometheus's format. From the site's `metrics_networks` no token is needed.
+      operationId: getMetrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - admin
+  /v1/me:
+    get:
+      tags:
+      - Service
+      summary: Get Me
+      description: See who the gateway takes you for. It answers even if you have no account, and says why.
+      operationId: getMe
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Me'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+  /v1/tickets:
+    post:
+      tags:
+      - Service
+      summary: Create Ticket
+      description: Get a short-lived URL to one event stream, file or log, for EventSource and download links.
+      operationId: createTicket
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TicketRequest'
+        required: true
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ticket'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/sign-in:
+    post:
+      tags:
+      - Service
+      summary: Sign In
+      description: Trade the code of a sign-in link for a token. A code works once, within five minutes.
+      operationId: signIn
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignInRequest'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignIn'
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
           content:
             application/problem+json:
               schema:
@@ -3244,6 +6193,80 @@ paths:
       security: []
 components:
   schemas:
+    ActivityFault:
+      properties:
+        code:
+          $ref: '#/components/schemas/FaultKind'
+        message:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - code
+      - message
+    ActivityList:
+      properties:
+        activityIdentifiers:
+          items:
+            type: string
+            maxLength: 255
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+          type: array
+          maxItems: 1000
+      additionalProperties: false
+      type: object
+      required:
+      - activityIdentifiers
+    ActivityResponse:
+      properties:
+        activityIdentifier:
+          type: string
+          description: The job's id.
+        activityStatus:
+          $ref: '#/components/schemas/ActivityStatus'
+        jobDefinition:
+          $ref: '#/components/schemas/JobDefinition'
+        terminated:
+          type: boolean
+        fault:
+          $ref: '#/components/schemas/ActivityFault'
+      additionalProperties: false
+      type: object
+      required:
+      - activityIdentifier
+    ActivityResponses:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ActivityResponse'
+          type: array
+          description: In the order of the request.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    ActivityState:
+      type: string
+      enum:
+      - Pending
+      - Running
+      - Finished
+      - Failed
+      - Cancelled
+    ActivityStatus:
+      properties:
+        state:
+          $ref: '#/components/schemas/ActivityState'
+        subState:
+          type: string
+          description: '`Held`, `Stage-In`, `Queued`, `Executing`, `Suspended`, `Stage-Out`, or why it failed.'
+        message:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - state
     ApplicationInfo:
       properties:
         name:
@@ -3273,13 +6296,18 @@ components:
       required:
       - name
       type: object
-    ArrayInfo:
+    Archive:
+      type: string
+      enum:
+      - zip
+    ArrayCounts:
+      additionalProperties: false
       properties:
+        event:
+          const: ARRAY_COUNTS
+          default: ARRAY_COUNTS
+          type: string
         jobArrayId:
-          type: string
-        drms:
-          type: string
-        sessionName:
           type: string
         size:
           type: integer
@@ -3289,8 +6317,31 @@ components:
           propertyNames:
             $ref: '#/components/schemas/JobState'
           type: object
-          description: Members by state, without the states that have none. A retried
-            member counts once, as its retry.
+      required:
+      - jobArrayId
+      - size
+      - counts
+      type: object
+    ArrayInfo:
+      properties:
+        jobArrayId:
+          type: string
+        drms:
+          type: string
+        sessionName:
+          type: string
+        jobName:
+          type: string
+          description: That of its first member.
+        size:
+          type: integer
+        counts:
+          additionalProperties:
+            type: integer
+          propertyNames:
+            $ref: '#/components/schemas/JobState'
+          type: object
+          description: Members by state, without the states that have none. A retried member counts once, as its retry.
         directory:
           type: string
           description: Each member's own folder is `directory/INDEX`.
@@ -3310,8 +6361,7 @@ components:
       - submissionTime
     ArrayRequest:
       additionalProperties: false
-      description: Either one `jobTemplate` with an index range, or a list of `jobTemplates`,
-        indexed from 1.
+      description: Either one `jobTemplate` with an index range, or a list of `jobTemplates`, indexed from 1.
       examples:
       - beginIndex: 1
         endIndex: 100
@@ -3394,8 +6444,7 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-          description: 'The program: a path, or a name to find in PATH or else in
-            the working directory.'
+          description: 'The program: a path, or a name to find in PATH or else in the working directory.'
         args:
           items:
             pattern: ^[^\x00]*$
@@ -3407,8 +6456,7 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f\x7f]*$
           type: string
-          description: One of the site's categories, which is how GPUs and MPI are
-            asked for.
+          description: One of the site's categories, which is how GPUs and MPI are asked for.
         queueName:
           maxLength: 255
           minLength: 1
@@ -3431,8 +6479,7 @@ components:
           maximum: 2147483647
           minimum: 1
           type: integer
-          description: How many of the slots each process of a parallel job gets,
-            for its threads. The default is 1.
+          description: How many of the slots each process of a parallel job gets, for its threads. The default is 1.
         exclusive:
           type: boolean
           description: Take whole hosts.
@@ -3457,8 +6504,7 @@ components:
         requirements:
           pattern: ^[^\x00]*$
           type: string
-          description: A CEL expression over MachineInfo that each of the job's hosts
-            must meet.
+          description: A CEL expression over MachineInfo that each of the job's hosts must meet.
         nativeOptions:
           patternProperties:
             ^[^\x00-\x1f\x7f]*$:
@@ -3473,8 +6519,7 @@ components:
             maxLength: 255
             minLength: 1
           type: object
-          description: Scheduler options, of those that the site allows. An empty
-            value gives a bare option.
+          description: Scheduler options, of those that the site allows. An empty value gives a bare option.
       type: object
     Condition:
       enum:
@@ -3483,6 +6528,27 @@ components:
       - failed
       - ended
       type: string
+    ContainedResource:
+      properties:
+        resourceName:
+          type: string
+        operatingSystem:
+          type: string
+        cpuArchitecture:
+          type: string
+        cpuCount:
+          type: integer
+          maximum: 2147483647.0
+        physicalMemory:
+          type: integer
+          description: Bytes.
+        virtualMemory:
+          type: integer
+      additionalProperties: false
+      type: object
+      required:
+      - resourceName
+      - cpuCount
     CpuArchitecture:
       enum:
       - ALPHA
@@ -3509,10 +6575,15 @@ components:
       - append
       - dontOverwrite
       type: string
+    DeliveryState:
+      type: string
+      enum:
+      - active
+      - retrying
+      - disabled
     Dependency:
       additionalProperties: false
-      description: One of your own jobs or arrays, on any DRMS, that must get somewhere
-        first.
+      description: One of your own jobs or arrays, on any DRMS, that must get somewhere first.
       properties:
         jobId:
           maxLength: 255
@@ -3565,8 +6636,7 @@ components:
           additionalProperties:
             type: string
           type: object
-          description: The JobTemplate attributes that are refused here, each with
-            the reason.
+          description: The JobTemplate attributes that are refused here, each with the reason.
         extensionAttributes:
           additionalProperties:
             items:
@@ -3601,6 +6671,100 @@ components:
       - nativeOptions
       - accepting
       - health
+    EventKind:
+      enum:
+      - NEW_STATE
+      - MIGRATED
+      - ATTRIBUTE_CHANGE
+      type: string
+    FactoryAttributes:
+      properties:
+        isAcceptingNewActivities:
+          type: boolean
+        commonName:
+          type: string
+        longDescription:
+          type: string
+        totalNumberOfActivities:
+          type: integer
+          description: Your own.
+        activityReferences:
+          items:
+            type: string
+          type: array
+          description: Your newest 1,000.
+        totalNumberOfContainedResources:
+          type: integer
+        containedResources:
+          items:
+            $ref: '#/components/schemas/ContainedResource'
+          type: array
+        resourceDescriptions:
+          items:
+            $ref: '#/components/schemas/JsdlResources'
+          type: array
+          description: 'What is on offer: one JSDL description for each kind of machine.'
+        namingProfile:
+          items:
+            type: string
+          type: array
+        besExtension:
+          items:
+            type: string
+          type: array
+        localResourceManagerType:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - isAcceptingNewActivities
+      - commonName
+      - longDescription
+      - totalNumberOfActivities
+      - totalNumberOfContainedResources
+      - resourceDescriptions
+      - namingProfile
+      - besExtension
+      - localResourceManagerType
+    FaultKind:
+      type: string
+      enum:
+      - UnknownActivityIdentifier
+      - CantApplyOperationToCurrentState
+      - OperationWillBeAppliedEventually
+    FileInfo:
+      properties:
+        name:
+          type: string
+        encodedName:
+          type: string
+          description: 'Only for a name that is not UTF-8: its bytes, percent-encoded for use in a URL.'
+        type:
+          $ref: '#/components/schemas/FileType'
+        size:
+          type: integer
+          description: Bytes, for a file.
+        modifiedAt:
+          type: string
+          format: date-time
+        mode:
+          type: string
+          description: The permissions in octal, such as `600`.
+        linkTarget:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - type
+      - mode
+    FileType:
+      type: string
+      enum:
+      - file
+      - directory
+      - symlink
+      - other
     Finding:
       additionalProperties: false
       description: One thing that is wrong with a document, or worth a warning.
@@ -3618,6 +6782,13 @@ components:
       required:
       - message
       type: object
+    HTTPValidationError:
+      properties:
+        detail:
+          items:
+            $ref: '#/components/schemas/ValidationError'
+          type: array
+      type: object
     Health:
       properties:
         available:
@@ -3633,6 +6804,37 @@ components:
       type: object
       required:
       - available
+    Intake:
+      properties:
+        accepting:
+          type: boolean
+      additionalProperties: false
+      type: object
+      required:
+      - accepting
+    JobDefinition:
+      additionalProperties: false
+      description: A JSDL document, as `application/jsdl+json`.
+      examples:
+      - JobDescription:
+          Application:
+            POSIXApplication:
+              Argument:
+              - value: hello
+              Executable:
+                value: /bin/echo
+      properties:
+        id:
+          type: string
+        JobDescription:
+          $ref: '#/components/schemas/JsdlJobDescription'
+        Sweep:
+          items:
+            $ref: '#/components/schemas/JsdlSweep'
+          type: array
+      required:
+      - JobDescription
+      type: object
     JobInfo:
       properties:
         jobId:
@@ -3655,8 +6857,7 @@ components:
           type: string
         sessionName:
           type: string
-          description: Absent once the session is destroyed, and for jobs that were
-            submitted elsewhere.
+          description: Absent once the session is destroyed, and for jobs that were submitted elsewhere.
         jobOwner:
           type: string
           description: The Unix account that runs the job.
@@ -3731,7 +6932,7 @@ components:
         sessionName: default
         submissionTime: '2027-01-04T09:30:00Z'
     JobState:
-      type: string
+      description: The nine states of DRMAA v2.
       enum:
       - QUEUED
       - QUEUED_HELD
@@ -3742,11 +6943,10 @@ components:
       - DONE
       - FAILED
       - UNDETERMINED
-      description: The nine states of DRMAA v2.
+      type: string
     JobTemplate:
       additionalProperties: false
-      description: 'A job. Each attribute is honoured or refused by name: `GET /v1/drms/{drms}`
-        says which.'
+      description: 'A job. Each attribute is honoured or refused by name: `GET /v1/drms/{drms}` says which.'
       examples:
       - args:
         - hello
@@ -3759,8 +6959,7 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-          description: 'The program: a path, or a name to find in PATH or else in
-            the working directory.'
+          description: 'The program: a path, or a name to find in PATH or else in the working directory.'
         args:
           items:
             pattern: ^[^\x00]*$
@@ -3772,8 +6971,7 @@ components:
           minLength: 1
           pattern: ^[^\x00-\x1f\x7f]*$
           type: string
-          description: One of the site's categories, which is how GPUs and MPI are
-            asked for.
+          description: One of the site's categories, which is how GPUs and MPI are asked for.
         queueName:
           maxLength: 255
           minLength: 1
@@ -3796,8 +6994,7 @@ components:
           maximum: 2147483647
           minimum: 1
           type: integer
-          description: How many of the slots each process of a parallel job gets,
-            for its threads. The default is 1.
+          description: How many of the slots each process of a parallel job gets, for its threads. The default is 1.
         exclusive:
           type: boolean
           description: Take whole hosts.
@@ -3822,8 +7019,7 @@ components:
         requirements:
           pattern: ^[^\x00]*$
           type: string
-          description: A CEL expression over MachineInfo that each of the job's hosts
-            must meet.
+          description: A CEL expression over MachineInfo that each of the job's hosts must meet.
         nativeOptions:
           patternProperties:
             ^[^\x00-\x1f\x7f]*$:
@@ -3838,13 +7034,11 @@ components:
             maxLength: 255
             minLength: 1
           type: object
-          description: Scheduler options, of those that the site allows. An empty
-            value gives a bare option.
+          description: Scheduler options, of those that the site allows. An empty value gives a bare option.
         script:
           pattern: ^[^\x00]*$
           type: string
-          description: Shell text, instead of `remoteCommand`. A `#!` line chooses
-            another interpreter.
+          description: Shell text, instead of `remoteCommand`. A `#!` line chooses another interpreter.
         application:
           $ref: '#/components/schemas/ApplicationRef'
         jobName:
@@ -3855,8 +7049,7 @@ components:
           type: boolean
         rerunnable:
           type: boolean
-          description: Let the scheduler start the job again, for instance after a
-            node failure.
+          description: Let the scheduler start the job again, for instance after a node failure.
         jobEnvironment:
           patternProperties:
             ^[A-Za-z_][A-Za-z0-9_]*$:
@@ -3868,8 +7061,7 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-          description: It must exist. The default is the job's own folder, where relative
-            paths start too.
+          description: It must exist. The default is the job's own folder, where relative paths start too.
         inputPath:
           maxLength: 4000
           minLength: 1
@@ -3929,8 +7121,7 @@ components:
             maxLength: 4000
             minLength: 1
           type: object
-          description: Source to destination. A relative source is in the session's
-            folder.
+          description: Source to destination. A relative source is in the session's folder.
         stageOutFiles:
           patternProperties:
             ^[^\x00]*$:
@@ -3942,8 +7133,7 @@ components:
             maxLength: 4000
             minLength: 1
           type: object
-          description: Source to destination. A relative destination is in the session's
-            folder.
+          description: Source to destination. A relative destination is in the session's folder.
         staging:
           items:
             $ref: '#/components/schemas/Staging'
@@ -4002,6 +7192,568 @@ components:
       required:
       - timedOut
       - job
+    JsdlApplication:
+      additionalProperties: false
+      properties:
+        ApplicationName:
+          type: string
+        ApplicationVersion:
+          type: string
+        Description:
+          type: string
+        POSIXApplication:
+          $ref: '#/components/schemas/JsdlPosixApplication'
+        HPCProfileApplication:
+          $ref: '#/components/schemas/JsdlHpcProfileApplication'
+        SPMDApplication:
+          $ref: '#/components/schemas/JsdlSpmdApplication'
+      type: object
+    JsdlAssignment:
+      additionalProperties: false
+      description: One or more parameters, and exactly one of `Values`, `LoopInteger` and `LoopDouble`.
+      properties:
+        DocumentNode:
+          items:
+            $ref: '#/components/schemas/JsdlDocumentNode'
+          type: array
+        FileSweep:
+          items:
+            $ref: '#/components/schemas/JsdlFileSweep'
+          type: array
+        Values:
+          $ref: '#/components/schemas/JsdlValues'
+        LoopInteger:
+          $ref: '#/components/schemas/JsdlLoopInteger'
+        LoopDouble:
+          $ref: '#/components/schemas/JsdlLoopDouble'
+      type: object
+    JsdlBoundary:
+      additionalProperties: false
+      properties:
+        value:
+          type: number
+        exclusiveBound:
+          type: boolean
+      required:
+      - value
+      type: object
+    JsdlCandidateHosts:
+      additionalProperties: false
+      properties:
+        HostName:
+          items:
+            type: string
+          type: array
+      required:
+      - HostName
+      type: object
+    JsdlCpuArchitecture:
+      additionalProperties: false
+      properties:
+        CPUArchitectureName:
+          type: string
+      required:
+      - CPUArchitectureName
+      type: object
+    JsdlCredential:
+      additionalProperties: false
+      properties:
+        UsernameToken:
+          $ref: '#/components/schemas/JsdlUsernameToken'
+        BearerToken:
+          type: string
+      type: object
+    JsdlDataStaging:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        form:
+          $ref: '#/components/schemas/StagingForm'
+          description: Our extension, which keeps the way back to a template exact. You need not set it.
+        FileName:
+          type: string
+        FilesystemName:
+          type: string
+        CreationFlag:
+          $ref: '#/components/schemas/CreationFlag'
+        DeleteOnTermination:
+          type: boolean
+        Source:
+          $ref: '#/components/schemas/JsdlLocation'
+        Target:
+          $ref: '#/components/schemas/JsdlLocation'
+        Credential:
+          $ref: '#/components/schemas/JsdlCredential'
+        InlineData:
+          type: string
+          description: 'Our extension: the file''s text, instead of `Source`.'
+        Header:
+          items:
+            $ref: '#/components/schemas/JsdlHeader'
+          type: array
+          description: 'Our extension: sent with the http(s) requests.'
+      required:
+      - FileName
+      type: object
+    JsdlDocumentNode:
+      additionalProperties: false
+      properties:
+        NamespaceBinding:
+          items:
+            $ref: '#/components/schemas/JsdlNamespaceBinding'
+          type: array
+        Match:
+          description: An XPath such as `//Argument[2]`, or `substring(path, start, length)`. Prefixes are optional.
+          type: string
+      required:
+      - Match
+      type: object
+    JsdlEnvironment:
+      additionalProperties: false
+      properties:
+        value:
+          type: string
+        filesystemName:
+          type: string
+          description: Its mount point goes in front of `value`.
+        name:
+          type: string
+      required:
+      - value
+      - name
+      type: object
+    JsdlExact:
+      additionalProperties: false
+      properties:
+        value:
+          type: number
+        epsilon:
+          type: number
+      required:
+      - value
+      type: object
+    JsdlFileSweep:
+      additionalProperties: false
+      properties:
+        TemplateFile:
+          items:
+            $ref: '#/components/schemas/JsdlTemplateFile'
+          type: array
+        FileToken:
+          items:
+            $ref: '#/components/schemas/JsdlFileToken'
+          type: array
+      required:
+      - TemplateFile
+      - FileToken
+      type: object
+    JsdlFileSystem:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        FileSystemType:
+          type: string
+        Description:
+          type: string
+        MountPoint:
+          type: string
+        MountSource:
+          type: string
+        DiskSpace:
+          $ref: '#/components/schemas/JsdlRangeValue'
+      required:
+      - name
+      type: object
+    JsdlFileToken:
+      additionalProperties: false
+      properties:
+        value:
+          type: string
+        assignDefault:
+          type: string
+      required:
+      - value
+      type: object
+    JsdlHeader:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        value:
+          type: string
+      required:
+      - name
+      - value
+      type: object
+    JsdlHpcProfileApplication:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        Executable:
+          $ref: '#/components/schemas/JsdlText'
+        Argument:
+          items:
+            $ref: '#/components/schemas/JsdlText'
+          type: array
+        Input:
+          $ref: '#/components/schemas/JsdlText'
+        Output:
+          $ref: '#/components/schemas/JsdlText'
+        Error:
+          $ref: '#/components/schemas/JsdlText'
+        WorkingDirectory:
+          $ref: '#/components/schemas/JsdlText'
+        Environment:
+          items:
+            $ref: '#/components/schemas/JsdlEnvironment'
+          type: array
+        UserName:
+          type: string
+      type: object
+    JsdlJobDescription:
+      additionalProperties: false
+      properties:
+        verbatim:
+          type: boolean
+          description: 'Our extension: texts are read as in a JobTemplate, so padding counts and placeholders expand.'
+        JobIdentification:
+          $ref: '#/components/schemas/JsdlJobIdentification'
+        Application:
+          $ref: '#/components/schemas/JsdlApplication'
+        Resources:
+          $ref: '#/components/schemas/JsdlResources'
+        DataStaging:
+          items:
+            $ref: '#/components/schemas/JsdlDataStaging'
+          type: array
+        JobTemplate:
+          $ref: '#/components/schemas/JobTemplate'
+          description: 'Our extension: the attributes that JSDL has no element for.'
+      type: object
+    JsdlJobIdentification:
+      additionalProperties: false
+      properties:
+        JobName:
+          type: string
+        Description:
+          type: string
+        JobAnnotation:
+          items:
+            type: string
+          type: array
+        JobProject:
+          items:
+            type: string
+          type: array
+      type: object
+    JsdlLocation:
+      additionalProperties: false
+      properties:
+        URI:
+          type: string
+      type: object
+    JsdlLoopDouble:
+      additionalProperties: false
+      properties:
+        start:
+          type: number
+        end:
+          type: number
+        step:
+          type: number
+        Exception:
+          items:
+            type: number
+          type: array
+      required:
+      - start
+      - end
+      - step
+      type: object
+    JsdlLoopInteger:
+      additionalProperties: false
+      properties:
+        start:
+          type: integer
+        end:
+          type: integer
+        step:
+          type: integer
+        Exception:
+          items:
+            type: integer
+          type: array
+      required:
+      - start
+      - end
+      type: object
+    JsdlNamespaceBinding:
+      additionalProperties: false
+      properties:
+        ns:
+          type: string
+        prefix:
+          type: string
+      required:
+      - ns
+      - prefix
+      type: object
+    JsdlNumberOfProcesses:
+      additionalProperties: false
+      properties:
+        value:
+          type: integer
+        actualtotalcpucount:
+          type: boolean
+      type: object
+    JsdlOperatingSystem:
+      additionalProperties: false
+      properties:
+        OperatingSystemType:
+          $ref: '#/components/schemas/JsdlOperatingSystemType'
+        OperatingSystemVersion:
+          type: string
+        Description:
+          type: string
+      type: object
+    JsdlOperatingSystemType:
+      additionalProperties: false
+      properties:
+        OperatingSystemName:
+          type: string
+      required:
+      - OperatingSystemName
+      type: object
+    JsdlPosixApplication:
+      additionalProperties: false
+      description: Limits are in seconds, in bytes, or counts.
+      properties:
+        name:
+          type: string
+        Executable:
+          $ref: '#/components/schemas/JsdlText'
+        Argument:
+          items:
+            $ref: '#/components/schemas/JsdlText'
+          type: array
+        Input:
+          $ref: '#/components/schemas/JsdlText'
+        Output:
+          $ref: '#/components/schemas/JsdlText'
+        Error:
+          $ref: '#/components/schemas/JsdlText'
+        WorkingDirectory:
+          $ref: '#/components/schemas/JsdlText'
+        Environment:
+          items:
+            $ref: '#/components/schemas/JsdlEnvironment'
+          type: array
+        WallTimeLimit:
+          type: integer
+        FileSizeLimit:
+          type: integer
+        CoreDumpLimit:
+          type: integer
+        DataSegmentLimit:
+          type: integer
+        LockedMemoryLimit:
+          type: integer
+        MemoryLimit:
+          type: integer
+        OpenDescriptorsLimit:
+          type: integer
+        PipeSizeLimit:
+          type: integer
+        StackSizeLimit:
+          type: integer
+        CPUTimeLimit:
+          type: integer
+        ProcessCountLimit:
+          type: integer
+        VirtualMemoryLimit:
+          type: integer
+        ThreadCountLimit:
+          type: integer
+        UserName:
+          type: string
+        GroupName:
+          type: string
+      type: object
+    JsdlRange:
+      additionalProperties: false
+      properties:
+        LowerBound:
+          $ref: '#/components/schemas/JsdlBoundary'
+        UpperBound:
+          $ref: '#/components/schemas/JsdlBoundary'
+      required:
+      - LowerBound
+      - UpperBound
+      type: object
+    JsdlRangeValue:
+      additionalProperties: false
+      description: The numbers that any of its parts admits.
+      properties:
+        UpperBoundedRange:
+          $ref: '#/components/schemas/JsdlBoundary'
+        LowerBoundedRange:
+          $ref: '#/components/schemas/JsdlBoundary'
+        Exact:
+          items:
+            $ref: '#/components/schemas/JsdlExact'
+          type: array
+        Range:
+          items:
+            $ref: '#/components/schemas/JsdlRange'
+          type: array
+      type: object
+    JsdlResources:
+      additionalProperties: false
+      description: Amounts are in bytes and times in seconds. `Individual` is for each host.
+      properties:
+        CandidateHosts:
+          $ref: '#/components/schemas/JsdlCandidateHosts'
+        FileSystem:
+          items:
+            $ref: '#/components/schemas/JsdlFileSystem'
+          type: array
+        ExclusiveExecution:
+          type: boolean
+        OperatingSystem:
+          $ref: '#/components/schemas/JsdlOperatingSystem'
+        CPUArchitecture:
+          $ref: '#/components/schemas/JsdlCpuArchitecture'
+        IndividualCPUSpeed:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualCPUTime:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualCPUCount:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualNetworkBandwidth:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualPhysicalMemory:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualVirtualMemory:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        IndividualDiskSpace:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalCPUTime:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalCPUCount:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalPhysicalMemory:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalVirtualMemory:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalDiskSpace:
+          $ref: '#/components/schemas/JsdlRangeValue'
+        TotalResourceCount:
+          $ref: '#/components/schemas/JsdlRangeValue'
+      type: object
+    JsdlSpmdApplication:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        Executable:
+          $ref: '#/components/schemas/JsdlText'
+        Argument:
+          items:
+            $ref: '#/components/schemas/JsdlText'
+          type: array
+        Input:
+          $ref: '#/components/schemas/JsdlText'
+        Output:
+          $ref: '#/components/schemas/JsdlText'
+        Error:
+          $ref: '#/components/schemas/JsdlText'
+        WorkingDirectory:
+          $ref: '#/components/schemas/JsdlText'
+        Environment:
+          items:
+            $ref: '#/components/schemas/JsdlEnvironment'
+          type: array
+        UserName:
+          type: string
+        NumberOfProcesses:
+          $ref: '#/components/schemas/JsdlNumberOfProcesses'
+        ProcessesPerHost:
+          type: integer
+        ThreadsPerProcess:
+          $ref: '#/components/schemas/JsdlThreadsPerProcess'
+        SPMDVariation:
+          type: string
+      required:
+      - SPMDVariation
+      type: object
+    JsdlSweep:
+      additionalProperties: false
+      properties:
+        Assignment:
+          description: They advance together.
+          items:
+            $ref: '#/components/schemas/JsdlAssignment'
+          type: array
+        Sweep:
+          items:
+            $ref: '#/components/schemas/JsdlSweep'
+          type: array
+          description: These run through, one after the other, at each step.
+      required:
+      - Assignment
+      type: object
+    JsdlTemplateFile:
+      additionalProperties: false
+      properties:
+        FileName:
+          type: string
+        FilesystemName:
+          type: string
+      required:
+      - FileName
+      type: object
+    JsdlText:
+      additionalProperties: false
+      properties:
+        value:
+          type: string
+        filesystemName:
+          type: string
+          description: Its mount point goes in front of `value`.
+      required:
+      - value
+      type: object
+    JsdlThreadsPerProcess:
+      additionalProperties: false
+      properties:
+        value:
+          type: integer
+        actualindividualcpucount:
+          type: boolean
+      type: object
+    JsdlUsernameToken:
+      additionalProperties: false
+      properties:
+        Username:
+          type: string
+        Password:
+          type: string
+      required:
+      - Username
+      type: object
+    JsdlValues:
+      additionalProperties: false
+      properties:
+        Value:
+          items:
+            type: string
+          type: array
+      required:
+      - Value
+      type: object
     Lease:
       properties:
         leaseId:
@@ -4026,19 +7778,16 @@ components:
           maxLength: 255
           minLength: 1
           pattern: ^[^\x00-\x1f\x7f]*$
-          description: The application's name, shown to whoever tries to destroy the
-            session.
+          description: The application's name, shown to whoever tries to destroy the session.
         ttl:
           type: integer
           maximum: 86400.0
           minimum: 1.0
-          description: Seconds until it lapses, unless renewed. The default is 300,
-            or on renewal what it was.
+          description: Seconds until it lapses, unless renewed. The default is 300, or on renewal what it was.
       additionalProperties: false
       type: object
     Limit:
-      description: The two times are in seconds, `OPEN_FILES` is a count, and the
-        others are in KiB.
+      description: The two times are in seconds, `OPEN_FILES` is a count, and the others are in KiB.
       enum:
       - CORE_FILE_SIZE
       - CPU_TIME
@@ -4099,13 +7848,47 @@ components:
                 type: string
               type: array
           type: object
-          description: What else the scheduler knows, such as `slots`, `features`,
-            `gpus`, `queues` and `state`.
+          description: What else the scheduler knows, such as `slots`, `features`, `gpus`, `queues` and `state`.
       additionalProperties: false
       type: object
       required:
       - name
       - available
+    Me:
+      properties:
+        user:
+          type: string
+          description: Owns your sessions and jobs.
+        issuer:
+          type: string
+        subject:
+          type: string
+        account:
+          type: string
+          description: The Unix account that runs your jobs. Without one, every other call is refused.
+        sharesAccount:
+          type: boolean
+          description: Whether other users run under the account too, and so can reach your files from their jobs.
+        scopes:
+          items:
+            $ref: '#/components/schemas/Scope'
+          type: array
+        expiresAt:
+          type: string
+          format: date-time
+        explanation:
+          type: string
+          description: How you came by the account, or why you have none.
+      additionalProperties: false
+      type: object
+      required:
+      - user
+      - issuer
+      - subject
+      - sharesAccount
+      - scopes
+      - expiresAt
+      - explanation
     MemberOutcome:
       type: string
       enum:
@@ -4113,8 +7896,7 @@ components:
       - pending
       - skipped
       - refused
-      description: '`pending` is stored and will reach the scheduler; `skipped` was
-        in the wrong state.'
+      description: '`pending` is stored and will reach the scheduler; `skipped` was in the wrong state.'
     MemberResult:
       properties:
         jobId:
@@ -4136,6 +7918,50 @@ components:
       - arrayIndex
       - jobState
       - outcome
+    NativeSubmission:
+      properties:
+        command:
+          items:
+            type: string
+          type: array
+        input:
+          type: string
+          description: The command's standard input.
+      additionalProperties: false
+      type: object
+      required:
+      - command
+      - input
+      description: What the scheduler would get.
+    Notification:
+      additionalProperties: false
+      properties:
+        event:
+          $ref: '#/components/schemas/EventKind'
+        time:
+          format: date-time
+          type: string
+        drms:
+          type: string
+        jobId:
+          type: string
+        sessionName:
+          type: string
+        jobState:
+          $ref: '#/components/schemas/JobState'
+        jobSubState:
+          $ref: '#/components/schemas/SubState'
+        jobArrayId:
+          type: string
+        arrayIndex:
+          type: integer
+      required:
+      - event
+      - time
+      - drms
+      - jobId
+      - jobState
+      type: object
     OperatingSystem:
       enum:
       - AIX
@@ -4182,6 +8008,19 @@ components:
       type: object
       required:
       - items
+    FileInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/FileInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
     JobInfoPage:
       properties:
         items:
@@ -4213,6 +8052,19 @@ components:
         items:
           items:
             $ref: '#/components/schemas/StateChange'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+    WebhookInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/WebhookInfo'
           type: array
         next:
           type: string
@@ -4270,12 +8122,20 @@ components:
                 type: string
               type: array
           type: object
-          description: What the scheduler knows, such as `default`, `maxWallclockTime`
-            and `waitingJobs`.
+          description: What the scheduler knows, such as `default`, `maxWallclockTime` and `waitingJobs`.
       additionalProperties: false
       type: object
       required:
       - name
+    Scope:
+      type: string
+      enum:
+      - compute.read
+      - compute.create
+      - compute.modify
+      - compute.cancel
+      - reserve
+      - admin
     SessionInfo:
       properties:
         sessionName:
@@ -4313,8 +8173,7 @@ components:
           description: Unique for you on this DRMS, without `/`. Generated if absent.
         packJobs:
           type: boolean
-          description: 'Let submits of one shape that arrive together share a native
-            array. This spares the scheduler, but
+          description: 'Let submits of one shape that arrive together share a native array. This spares the scheduler, but
 
             a job that cancels its own native id can end its siblings.'
       additionalProperties: false
@@ -4329,13 +8188,30 @@ components:
           items:
             $ref: '#/components/schemas/JobInfo'
           type: array
-          description: 'The jobs that have got there: without `jobIds`, the newest
-            1,000 of them.'
+          description: 'The jobs that have got there: without `jobIds`, the newest 1,000 of them.'
       additionalProperties: false
       type: object
       required:
       - timedOut
       - jobs
+    SignIn:
+      properties:
+        token:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - token
+    SignInRequest:
+      properties:
+        code:
+          type: string
+          maxLength: 4000
+          description: From the link that `batchgate token USER --link` prints.
+      additionalProperties: false
+      type: object
+      required:
+      - code
     SlotInfo:
       properties:
         machineName:
@@ -4384,12 +8260,10 @@ components:
       - asOf
     Staging:
       additionalProperties: false
-      description: A file to fetch before the job starts, to deliver after it ends,
-        or both.
+      description: A file to fetch before the job starts, to deliver after it ends, or both.
       properties:
         fileName:
-          description: The file as the job sees it. A relative path starts in the
-            working directory.
+          description: The file as the job sees it. A relative path starts in the working directory.
           maxLength: 4000
           minLength: 1
           pattern: ^[^\x00]*$
@@ -4399,8 +8273,7 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-          description: An http(s) URL, or a path. A relative path starts in the session's
-            folder.
+          description: An http(s) URL, or a path. A relative path starts in the session's folder.
         content:
           pattern: ^[^\x00]*$
           type: string
@@ -4429,6 +8302,13 @@ components:
       required:
       - fileName
       type: object
+    StagingForm:
+      description: The native form that a DataStaging stands for. `unflagged` has no `creationFlag` of its own.
+      enum:
+      - unflagged
+      - stageInFiles
+      - stageOutFiles
+      type: string
     StateChange:
       properties:
         time:
@@ -4446,7 +8326,7 @@ components:
       - time
       - jobState
     SubState:
-      type: string
+      description: Why a job waits, what it is busy with, or why it ended.
       enum:
       - submitting
       - drms_unavailable
@@ -4477,22 +8357,19 @@ components:
       - stage_in_failed
       - stage_out_failed
       - outcome_unknown
-      description: Why a job waits, what it is busy with, or why it ended.
+      type: string
     Substitution:
       additionalProperties: false
-      description: Text to replace in one of the job's files, after stage-in and before
-        the program starts.
+      description: Text to replace in one of the job's files, after stage-in and before the program starts.
       properties:
         fileName:
-          description: A relative path starts in the working directory. The file is
-            rewritten, so stage in a copy.
+          description: A relative path starts in the working directory. The file is rewritten, so stage in a copy.
           maxLength: 4000
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
         tokens:
-          description: Token to value. All are replaced in one pass, the longest first.
-            Placeholders do not expand.
+          description: Token to value. All are replaced in one pass, the longest first. Placeholders do not expand.
           patternProperties:
             ^[^\x00]*$:
               pattern: ^[^\x00]*$
@@ -4504,11 +8381,90 @@ components:
       - fileName
       - tokens
       type: object
+    Ticket:
+      properties:
+        url:
+          type: string
+          description: Relative to the gateway's origin. It needs no token, and serves only this path and query.
+        expiresAt:
+          type: string
+          format: date-time
+          description: Until when it can be opened. Once open, it lasts for as long as your token does.
+      additionalProperties: false
+      type: object
+      required:
+      - url
+      - expiresAt
+    TicketRequest:
+      properties:
+        path:
+          type: string
+          maxLength: 16000
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: Of an event stream, a file, a folder or a log, percent-encoded and with its query.
+          examples:
+          - /v1/events
+      additionalProperties: false
+      type: object
+      required:
+      - path
+    Translation:
+      properties:
+        count:
+          type: integer
+          description: How many jobs the document stands for.
+        isArray:
+          type: boolean
+          description: Whether it goes to a session's arrays rather than its jobs.
+        templates:
+          items:
+            $ref: '#/components/schemas/JobTemplate'
+          type: array
+          description: The first of them.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Finding'
+          type: array
+        problems:
+          items:
+            $ref: '#/components/schemas/Finding'
+          type: array
+          description: All that would stop a submission to this DRMS.
+        native:
+          $ref: '#/components/schemas/NativeSubmission'
+      additionalProperties: false
+      type: object
+      required:
+      - count
+      - isArray
+      - templates
+      - warnings
+      - problems
     Until:
       type: string
       enum:
       - started
       - terminated
+    ValidationError:
+      properties:
+        loc:
+          items:
+            anyOf:
+            - type: string
+            - type: integer
+          type: array
+        msg:
+          type: string
+        type:
+          type: string
+        input: {}
+        ctx:
+          type: object
+      type: object
+      required:
+      - loc
+      - msg
+      - type
     Version:
       properties:
         major:
@@ -4550,6 +8506,74 @@ components:
           default: 30
       additionalProperties: false
       type: object
+    WebhookInfo:
+      properties:
+        webhookId:
+          type: string
+        url:
+          type: string
+          description: With credentials masked.
+        jobStates:
+          items:
+            $ref: '#/components/schemas/JobState'
+          type: array
+        secret:
+          type: string
+          description: Only in the answer that creates it.
+        state:
+          $ref: '#/components/schemas/DeliveryState'
+          description: It is disabled once the receiver answers 410.
+        delivered:
+          type: integer
+        lastDeliveredAt:
+          type: string
+          format: date-time
+        failedAttempts:
+          type: integer
+          description: Since the last success.
+        lastError:
+          type: string
+        nextAttemptAt:
+          type: string
+          format: date-time
+        missedEvents:
+          type: boolean
+          description: Whether events were pruned while it could not be reached.
+      additionalProperties: false
+      type: object
+      required:
+      - webhookId
+      - url
+      - state
+      - delivered
+      - failedAttempts
+      - missedEvents
+    WebhookRequest:
+      properties:
+        url:
+          type: string
+          maxLength: 4000
+          pattern: ^[hH][tT][tT][pP][sS]?://[!-~]+$
+        jobStates:
+          items:
+            $ref: '#/components/schemas/JobState'
+          type: array
+          maxItems: 9
+          minItems: 1
+          description: Send only the `NEW_STATE` events for these states. The default is every event.
+        secret:
+          type: string
+          pattern: ^whsec_([A-Za-z0-9+/]{4}){8,32}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$
+          description: '`whsec_` and at least 24 bytes in base64. Generated if absent.'
+      additionalProperties: false
+      type: object
+      required:
+      - url
+      examples:
+      - jobStates:
+        - DONE
+        - FAILED
+        url: https://portal.example.org/news
   securitySchemes:
     bearer:
       type: http

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2086,SC2320
+# shellcheck shell=sh disable=SC2154,SC2086,SC2320,SC3045
 # The generated part sets the _bg_ variables and defines _bg_program. Lines that start with @ go to the
 # job's record, which is also this shell's stderr: only its message there tells SIGKILL from exit 137.
 
@@ -26,8 +26,9 @@ _bg_fail() {
 }
 
 _bg_folder() {
+    # Each level is named, since -m applies only to those. Resetting a umask would take a process more.
     # shellcheck disable=SC2174
-    mkdir -p -m 700 "${_bg_dir%/*}" "$_bg_dir"
+    mkdir -p -m 700 "${_bg_dir%/*/*}" "${_bg_dir%/*}" "$_bg_dir"
 }
 
 # _bg_enter WORKING_DIRECTORY STDIN STDOUT STDERR
@@ -59,7 +60,9 @@ _bg_find() {
     [ -x "$_bg_command" ] || _bg_fail "The command $1 is not executable." 126
 }
 
+# Linux ignores the limit on file locks, which makes it a mark that even a daemon without variables keeps.
 _bg_run() {
+    { ulimit -w $((0x${_bg_job#j})) || ulimit -x $((0x${_bg_job#j})); } 2>/dev/null
     echo @run >&9
     exec 9>&-
     eval "$_bg_limits"

@@ -1,15 +1,22 @@
 # shellcheck shell=sh
 
 # _bg_processes ROOTS JOB_IDS [SPARED]: "pid cpu_ticks" for each process of some jobs. That is whatever
-# descends from a root, is in a root's session, or has a job's id in its environment, less SPARED's subtree.
+# descends from a root, is in a root's session, or is ours and bears a job's mark, less SPARED's subtree.
 _bg_processes() {
     {
-        # shellcheck disable=SC2086,SC2062
-        printf 'BATCHGATE_JOB_ID=%s\n' $2 | grep -lszxF -f - /proc/[0-9]*/environ
+        _bg_files=/dev/null
+        for _bg_each in /proc/[0-9]*; do
+            # shellcheck disable=SC3067
+            [ ! -O "$_bg_each" ] || _bg_files="$_bg_files $_bg_each/environ $_bg_each/limits"
+        done
+        # shellcheck disable=SC2086
+        for _bg_each in $2; do
+            printf 'BATCHGATE_JOB_ID=%s\n %d \n' "$_bg_each" "0x${_bg_each#j}"
+        done | grep -lsF -f - $_bg_files
         grep -asH '' /proc/[0-9]*/stat
     } | awk -v roots=" $1 " -v spared="${3-}" '
         { split($0, path, "/"); pid = path[3] }
-        path[4] == "environ" { marked[pid] = 1; next }
+        path[4] == "environ" || path[4] == "limits" { marked[pid] = 1; next }
         { sub(/.*\) /, "") }
         NF < 40 || $1 == "Z" { next }
         { parent[pid] = $2; ticks[pid] = $12 + $13 + $14 + $15 }

@@ -65,6 +65,8 @@ class Task(NamedTuple):
     argv: Sequence[str]
     """With a `script`, only its arguments."""
     script: str | None = None
+    session_directory: str | None = None
+    """To be created, if the job refers to it."""
     array_index: int | None = None
     environment: Mapping[str, str] = {}
     limits: Mapping[Limit, int] = {}
@@ -140,6 +142,8 @@ class LaunchScript:
 
     def _program(self, task: Task, load_script: str) -> str:
         lines = []
+        if task.session_directory:
+            lines.append(f"(umask 077 && mkdir -p {quote(task.session_directory)})")
         if task.working_directory.startswith(f"{task.directory}/"):
             lines.append(f"mkdir -p {quote(task.working_directory)}")
         paths = (task.working_directory, task.stdin, task.stdout, task.stderr)

@@ -119,6 +119,6 @@ def failure(command: str, result: Result) -> GatewayError:
         return TryLater(f"Slurm cannot do this now: {words}")
     if result.status not in range(1, 256) or 124 <= result.status < 160 or _UNREACHABLE.search(words):
         return DrmCommunication(f"Slurm did not answer: {words}")
-    if words.startswith("sudo:") or (command == "sbatch" and "sbatch:" not in words):
+    if words.startswith("sudo:") or (command == "sbatch" and not re.search("sbatch:|allocation failure:", words)):
         return DrmCommunication(f"{command} failed: {words}")
     return (DeniedByDrms if _DENIED.search(words) else InvalidArgument)(f"Slurm refused: {words}")

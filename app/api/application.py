@@ -15,7 +15,21 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
-from app.api import arrays, bes, drms, events, health, identity, jobs, monitoring, sessions, translation
+from app.api import (
+    arrays,
+    bes,
+    console,
+    drms,
+    events,
+    files,
+    health,
+    identity,
+    jobs,
+    logs,
+    monitoring,
+    sessions,
+    translation,
+)
 from app.api.openapi import describe_api
 from app.api.problems import answer_with_problems
 from app.config.settings import Settings, load_settings
@@ -27,6 +41,8 @@ _RESOURCES = (
     jobs,
     arrays,
     sessions,
+    logs,
+    files,
     drms,
     monitoring,
     events,
@@ -34,6 +50,7 @@ _RESOURCES = (
     bes,
     health,
     identity,
+    console,
 )
 _DESCRIPTION = """Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape of OGSA-BES.
 
@@ -77,6 +94,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
                 "Content-Range",
                 "Content-Disposition",
                 "Accept-Ranges",
+                "ETag",
             ],
         )
     return app

@@ -4,6 +4,7 @@ from fastapi import Query, Response
 
 from app.api.call import Call, answer
 from app.api.documents import JSDL_BODIES, read_batch, submit_options
+from app.api.guard import JOB_IDS
 from app.api.parameters import DRMS, JOB, DrmsName
 from app.api.routing import new_router, operation
 from app.services import bes
@@ -35,6 +36,7 @@ async def create_activity(call: Call, drms: DrmsName, options: Annotated[Activit
 
 
 async def _for_each(call: Call, drms: str, request: ActivityList, work: bes.Operation) -> ActivityResponses:
+    call.scope[JOB_IDS] = request.activity_identifiers
     return await bes.for_each(call.gateway, call.caller, call.gateway.site(drms), request.activity_identifiers, work)
 
 

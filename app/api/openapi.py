@@ -49,9 +49,11 @@ def describe_api(app: FastAPI) -> dict[str, Any]:
         "schemas": dict(sorted(schemas.items())),
         "securitySchemes": {"bearer": _BEARER},
     }
-    for operations in document["paths"].values():
+    for path, operations in document["paths"].items():
         for operation in operations.values():
             _complete(operation)
+            # Generated clients take the path's parameters in this order.
+            operation.get("parameters", []).sort(key=lambda given: len(path.partition(f"{{{given['name']}}}")[0]))
     tidied: dict[str, Any] = _tidied(document)
     return tidied
 

@@ -47,14 +47,17 @@ def task_of(
     if template.job_environment:
         environment |= {name: places.expand(value) for name, value in template.job_environment.items()}
     prologues = (settings.prologue, category.prologue, application and application.prologue)
+    streams = stream_paths(template, places, folder)
+    texts = (places.working, *streams, *argv, *environment.values())
     return Task(
         job_id,
         folder,
         posixpath.normpath(places.working) if places.working.endswith(("/", "/.")) else places.working,
         places.in_working(template.input_path) if template.input_path else "/dev/null",
-        *stream_paths(template, places, folder),
+        *streams,
         argv,
         script=None if template.script is None else plain_script(template.script),
+        session_directory=places.session if places.session in "".join(texts) else None,
         array_index=index,
         environment=environment | category.environment,
         limits=template.resource_limits or {},

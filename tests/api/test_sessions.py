@@ -49,7 +49,7 @@ def test_a_lease_holds_a_session_until_it_is_closed_or_lapses(local):
 def test_jobs_and_their_files_outlive_a_destroyed_session(local):
     body(local.post(f"{local.session}/leases"), 201)
     folder = Path(body(local.get(local.session))["directory"])
-    local.run('mkdir -p "$1" && echo kept >"$1/input"', args=["$SESSION_DIR$"])
+    local.run('echo kept >"$1/input"', args=["$SESSION_DIR$"])
     job = local.submit('cat "$1/input"', args=["$SESSION_DIR$"], submitAsHold=True)
     (first,) = (other for other in local.jobs() if other["jobId"] != job["jobId"])
     with ThreadPoolExecutor() as pool:
