@@ -9,7 +9,7 @@ async function* textOf(response) {
 }
 
 /** Nothing is replayed: `onOpen` comes with each new connection, and is the time to read afresh. */
-export function followEvents(query, signal, { onOpen, onEvent, onLost = () => {} }) {
+export function followEvents(query, signal, { onOpen, onEvent, onLost }) {
   async function connect(signal) {
     const response = await request("GET", "/v1/events", { query, signal });
     onOpen();

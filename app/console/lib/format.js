@@ -13,7 +13,7 @@ export function bytes(amount) {
 const SECONDS = { d: 86400, h: 3600, m: 60, s: 1 };
 
 export function duration(seconds) {
-  if (seconds < 1) return seconds > 0 ? "<1s" : "0s";
+  if (seconds < 1) return "<1s";
   const units = Object.entries(SECONDS);
   const at = units.findIndex(([, size]) => seconds >= size);
   const [[unit, size], [nextUnit, nextSize] = []] = units.slice(at);

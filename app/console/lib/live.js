@@ -12,7 +12,10 @@ export function connectNews(signal, onStatus) {
   const tell = (detail) => news.dispatchEvent(new CustomEvent("news", { detail }));
   followEvents({ coalesce: true }, signal, {
     onEvent: tell,
-    onLost: () => onStatus(false),
+    onLost(_, failures) {
+      onStatus(false);
+      if (failures === 1) tell(null); // Pages then find out, and say, that they are out of date.
+    },
     onOpen() {
       onStatus(true);
       tell(null);
@@ -34,5 +37,5 @@ export function keepFresh(signal, load, { concerns = () => false, onError, perio
   news.addEventListener("news", ({ detail }) => (!detail || concerns(detail)) && refresh(), { signal });
   every(period, refresh, signal);
   refresh();
-  return refresh;
+  return refresh.now;
 }

@@ -1,23 +1,33 @@
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Runs `work` at once, and folds all calls that come during it or the pause after it into one more run. */
+/**
+ * Runs `work` at once, and folds all calls that come during it or the pause after it into one more run.
+ * Slow work earns a longer pause. `.now()` cuts the pause short, for what the user waits for.
+ */
 export function throttled(work, pause) {
-  let busy = false;
-  let again = false;
-  return async () => {
+  let busy, again, urgent, endPause;
+  async function run() {
     again = true;
     if (busy) return;
     busy = true;
     try {
       while (again) {
-        again = false;
+        again = urgent = false;
+        const began = performance.now();
         await work();
-        await sleep(pause);
+        const rest = urgent ? 0 : Math.min(Math.max(pause, 2 * (performance.now() - began)), 5 * pause);
+        await new Promise((resolve) => setTimeout((endPause = resolve), rest));
       }
     } finally {
       busy = false;
     }
+  }
+  run.now = () => {
+    urgent = true;
+    endPause?.();
+    run();
   };
+  return run;
 }
 
 export function debounced(work, pause) {

@@ -1,4 +1,4 @@
-import { get, sessionPath } from "../lib/api.js";
+import { drmsPath, get, sessionPath } from "../lib/api.js";
 import { h, update } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { arrayLink, link, remember } from "../lib/routes.js";
@@ -20,14 +20,23 @@ const COLUMNS = [
   { title: "Submitted", kind: "number minor", cell: (array) => timeAgo(array.submissionTime) },
 ];
 
+async function lastUsedSession(drms, signal) {
+  const { items } = await get(`${drmsPath(drms.name)}/jobs`, { inArray: true, order: "newest", limit: 1 }, signal);
+  return items[0]?.sessionName ?? "default";
+}
+
 export function arraysPage({ drms, me, query, signal }) {
-  let session = query.session || "default";
+  let session = query.session;
+  const toolbar = h(".toolbar", h("span.about", "Session"));
   const content = h("div");
   const pager = new Pager(() => view.refresh());
   const submit = me.can("compute.create") && linkButton("New array", "plus", link(drms.name, "submit"), "primary");
   const none = "An array runs one template for each index of a range, or a JSDL sweep for each of its values.";
 
   async function load() {
+    session ||= await lastUsedSession(drms, signal);
+    if (!toolbar.querySelector("select"))
+      toolbar.append(sessionPicker(drms, signal, { chosen: session, first: ["default", "default"], onChoice }));
     const wanted = { order: "newest", limit: 20, cursor: pager.cursor };
     const { items, next } = await get(`${sessionPath(drms.name, session)}/arrays`, wanted, signal);
     const list = items.length
@@ -43,9 +52,9 @@ export function arraysPage({ drms, me, query, signal }) {
   }
 
   const view = liveView(signal, content, load, { concerns: (event) => event.jobArrayId });
-  const picker = sessionPicker(drms, signal, { chosen: session, first: ["default", "default"], onChoice });
+
   return [
     pageHead({ title: "Arrays", about: "Many tasks that were submitted as one.", actions: submit }),
-    h("section.card", h(".toolbar", h("span.about", "Session"), picker), view.element),
+    h("section.card", toolbar, view.element),
   ];
 }

@@ -10,7 +10,8 @@ import { notice, toast } from "../ui/feedback.js";
 import { fileBrowser } from "../ui/files.js";
 import { titleOf } from "../ui/job-table.js";
 import { card, cardHead, facts, pageHead, pairChips, statePill } from "../ui/layout.js";
-import { logViewer } from "../ui/log.js";
+import { logViewer, mostTellingStream } from "../ui/log.js";
+import { codeBlock, templateView } from "../ui/template.js";
 import { liveView } from "../ui/view.js";
 
 function reason(job) {
@@ -59,10 +60,10 @@ function details(job) {
 }
 
 function templateCard({ drms, jobId }, me, signal) {
-  const text = h("pre.code", { tabindex: 0 });
+  const text = h("div");
   get(`${jobPath(jobId)}/template`, {}, signal).then(
-    (template) => fill(text, JSON.stringify(template, null, 2)),
-    (error) => fill(text, error.message),
+    (template) => fill(text, templateView(template)),
+    (error) => fill(text, codeBlock(error.message)),
   );
   const again = linkButton("Edit as a new job", "copy", link(drms, "submit", null, { from: jobId }));
   return h("section.card", cardHead("Template", me.can("compute.create") && again), text);
@@ -107,7 +108,7 @@ export function jobPage({ id, me, signal }) {
     update(top, head(), reason(job));
     update(side, card("Timeline", timeline(history.items)), card("Details", details(job)));
     if (!before) {
-      log = logViewer(path, job, signal);
+      log = logViewer(path, job, await mostTellingStream(path, job, signal), signal);
       files = fileBrowser(path, me, signal, "The job's folder is made when the job starts.");
       fill(main, log.element, files.element, templateCard(job, me, signal));
     } else if (before.jobState !== job.jobState) files.refresh();

@@ -33,21 +33,28 @@ function slotsOf({ attributes: { slots, usedSlots } }) {
   );
 }
 
-function machineTable(machines, mostMemory) {
+function memoryOf({ physMemory, attributes: { usedMemory } }) {
+  const size = (amount) => bytes(amount * 1024);
+  if (!physMemory || usedMemory === undefined) return known(physMemory, size);
+  return gauge(
+    [size(usedMemory), h("small", ` of ${size(physMemory)}`)],
+    usedMemory / physMemory,
+    "Memory in use",
+    "odd",
+  );
+}
+
+function machineTable(machines) {
   const name = (machine) =>
     twoLines(h("strong", machine.name), [machine.machineArch, ...traitsOf(machine)].filter(Boolean).join(" · "));
   const state = ({ available, attributes }) =>
     pill(available ? "good" : "bad", sentence(String(attributes.state || (available ? "up" : "down"))));
-  const memory = ({ physMemory }) =>
-    known(physMemory, (size) =>
-      gauge(bytes(size * 1024), size / mostMemory, "Memory, beside the largest machine's", "odd"),
-    );
   const columns = [
     { title: "Machine", kind: "main", cell: name },
     { title: "State", cell: state },
     { title: "Load", kind: "gauge", cell: loadOf },
     { title: "Slots", kind: "gauge minor", cell: slotsOf },
-    { title: "Memory", kind: "gauge", cell: memory },
+    { title: "Memory", kind: "gauge", cell: memoryOf },
     { title: "Queues", kind: "minor", cell: ({ attributes }) => chips([attributes.queues ?? []].flat()) },
   ];
   return h(
@@ -94,17 +101,16 @@ export function machinesPage({ drms, signal }) {
       [machine.name, machine.attributes.state, machine.attributes.queues, traitsOf(machine)].join(" ");
     const found = machines.filter((machine) => words.every((word) => textOf(machine).toLowerCase().includes(word)));
     const first = pager.cursor ?? 0;
-    const mostMemory = machines.reduce((most, machine) => Math.max(most, machine.physMemory ?? 0), 0);
     const none = empty(
       "machines",
       "No machines",
       machines.length ? "None matches the filter." : "The scheduler reports none.",
     );
     const next = found.length > first + PAGE && first + PAGE;
-    update(list, found.length ? machineTable(found.slice(first, first + PAGE), mostMemory) : none, pager.render(next));
+    update(list, found.length ? machineTable(found.slice(first, first + PAGE)) : none, pager.render(next));
   }
   function showHead(asOf) {
-    const about = [`What ${drms.name} has to offer`, asOf && [", as its scheduler told ", timeAgo(asOf)], "."];
+    const about = [`What ${drms.name} has to offer`, asOf && [". Updated ", timeAgo(asOf)], "."];
     update(head, pageHead({ title: "Machines", about }));
   }
   async function load() {

@@ -107,7 +107,7 @@ export function reservationsPage({ drms, me, signal }) {
   const view = liveView(signal, h(".stack", h("section.card", cardHead("Timeline", zoom), chart), list), load, {
     period: 10_000,
   });
-  const add = button("New reservation", "plus", () => reserve(drms).then(() => void view.refresh()), {
+  const add = button("New reservation", "plus", () => reserve(drms).then(view.refresh), {
     look: "primary",
   });
   return [pageHead({ title: "Reservations", about, actions: me.can("reserve") && add }), view.element];

@@ -1,9 +1,9 @@
-import { call, create, drmsPath, get, jobPath, sessionPath } from "../lib/api.js";
+import { ApiError, call, create, drmsPath, get, jobPath, sessionPath } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { arrayLink, go, jobLink } from "../lib/routes.js";
 import { debounced } from "../lib/timing.js";
 import { button, segments } from "../ui/controls.js";
-import { errorNotice } from "../ui/feedback.js";
+import { errorNotice, notice } from "../ui/feedback.js";
 import { cardHead, empty, pageHead } from "../ui/layout.js";
 import { sessionPicker } from "../ui/pickers.js";
 import { composer } from "./submit/compose.js";
@@ -12,8 +12,9 @@ import { preview } from "./submit/preview.js";
 
 export function submitPage({ drms, query, signal }) {
   const previewSoon = debounced(showPreview, 400);
-  const editors = { form: composer(drms, query, signal), document: documentEditor(previewSoon) };
+  const editors = { form: composer(drms, query, signal), document: documentEditor(oninput) };
   const outcome = h(".card-body.stack", { "aria-live": "polite" });
+  const refusal = h(".refusal");
   const ignore = [];
   let mode = query.from ? "document" : "form";
   let session = query.session || "default";
@@ -49,12 +50,18 @@ export function submitPage({ drms, query, signal }) {
     }
   }
 
+  async function standsForArray(submission) {
+    const { isArray, problems } = await dryRun(submission, signal);
+    if (problems.length) throw new ApiError(422, { detail: problems[0].message, problems });
+    return isArray;
+  }
+
   async function submit() {
     try {
       const submission = editors[mode].submission();
       if (!submission)
         throw new Error(mode === "form" ? "Write a script first." : "Paste or open a job document first.");
-      const isArray = submission.isArray ?? (await dryRun(submission, signal)).isArray;
+      const isArray = submission.isArray ?? (await standsForArray(submission));
       const created = await create(
         `${sessionPath(drms.name, session)}/${isArray ? "arrays" : "jobs"}`,
         optionsOf(submission),
@@ -67,22 +74,28 @@ export function submitPage({ drms, query, signal }) {
 
   function showMode(chosen) {
     mode = chosen;
+    fill(refusal);
     for (const [name, { element }] of Object.entries(editors)) element.hidden = name !== mode;
     showPreview();
   }
   function oninput() {
+    ignore.length = 0; // A waiver holds for the document that it was given for.
     fill(refusal);
     previewSoon();
   }
 
   if (query.from) {
     get(`${jobPath(query.from)}/template`, {}, signal).then(
-      (template) => editors.document.setText(JSON.stringify(template, null, 2)),
+      (template) => {
+        editors.document.setText(JSON.stringify(template, null, 2));
+        if (template.staging)
+          fill(refusal, notice("paused", null, "Any credentials in staging are masked. Type them again."));
+      },
       (error) => fill(refusal, errorNotice(error)),
     );
   }
+  for (const { element } of Object.values(editors)) element.oninput = oninput;
   showMode(mode);
-  const refusal = h(".refusal");
   const picker = sessionPicker(drms, signal, {
     chosen: session,
     first: ["default", "default"],
@@ -103,7 +116,6 @@ export function submitPage({ drms, query, signal }) {
       ".columns.even",
       h(
         "section.card",
-        { oninput },
         cardHead("Job", modes),
         editors.form.element,
         editors.document.element,

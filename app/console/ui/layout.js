@@ -62,7 +62,7 @@ export function table(columns, items, keyOf) {
     h(
       "tr",
       { "data-key": keyOf(item) },
-      columns.map(({ cell, kind }) => h("td", { "data-kind": kind }, cell(item))),
+      columns.map(({ title, cell, kind }) => h("td", { "data-kind": kind, "data-title": title }, cell(item))),
     );
   return h("table", h("thead", h("tr", columns.map(heading))), h("tbody", items.map(row)));
 }

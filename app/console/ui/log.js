@@ -81,8 +81,15 @@ function follow(path, signal, { screen, isOver, note }) {
   stayConnected(signal, connect, (error) => note({ error }));
 }
 
+/** What a failed job wrote to its errors is what its owner looks for first. */
+export async function mostTellingStream(jobPath, job, signal) {
+  if (job.jobState !== "FAILED") return "stdout";
+  const probe = request("GET", `${jobPath}/stderr`, { signal, headers: { Range: "bytes=-1" } });
+  return (await probe.catch(() => null))?.status === 206 ? "stderr" : "stdout";
+}
+
 /** `tell` takes each new JobInfo. */
-export function logViewer(jobPath, job, signal) {
+export function logViewer(jobPath, job, firstStream, signal) {
   const [body, footer] = [h("div"), h("p.log-note")];
   let stream, reading, pane;
 
@@ -114,7 +121,7 @@ export function logViewer(jobPath, job, signal) {
     });
   }
 
-  open("stdout");
+  open(firstStream);
   const choice = segments(
     "Stream",
     [

@@ -90,6 +90,6 @@ export function taskGrid({ jobArrayId, size }, signal) {
     overtaking?.clear();
     reload();
   }
-  followEvents({ jobArrayId }, signal, { onOpen, onEvent });
+  followEvents({ jobArrayId }, signal, { onOpen, onEvent, onLost: reload });
   return { element: h("div", h(".card-body", grid, caption), footer), reload };
 }

@@ -20,7 +20,7 @@ export function liveView(signal, content, load, options) {
   let loaded = false;
   content.hidden = true;
   function onError(error) {
-    if (error && !error.status) console.warn(error);
+    if (error && error.status === undefined) console.warn(error);
     loaded = !error || (loaded && Boolean(error.isPassing));
     content.hidden = !loaded;
     if (!error) fill(status);

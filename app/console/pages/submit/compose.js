@@ -36,7 +36,7 @@ export function composer(drms, query, signal) {
       ".fields",
       form.add("range", "Array indices", input({ placeholder: "1-100" }), {
         read: readRange,
-        hint: ["Each task finds its own in ", h("code", "$BATCHGATE_INDEX"), "."],
+        hint: ["A task has its own in ", h("code", "$BATCHGATE_INDEX"), "."],
       }),
       form.add("maxParallel", "Most at once", ...amount("No limit")),
     ),

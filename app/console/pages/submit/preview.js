@@ -3,8 +3,11 @@
 import { h } from "../../lib/dom.js";
 import { count, shellWord } from "../../lib/format.js";
 import { findings, notice } from "../../ui/feedback.js";
+import { codeBlock, templateView } from "../../ui/template.js";
 
-const folded = (title, text, open) => h("details", { open }, h("summary", title), h("pre.code", { tabindex: 0 }, text));
+const commandText = (words) =>
+  words.map((word, at) => (at && word.startsWith("-") ? "\\\n  " : "") + shellWord(word)).join(" ");
+const folded = (title, content, open) => h("details", { open }, h("summary", title), content);
 
 /** `onWaive` gets the name of a problem that the user chooses to ignore. */
 export function preview({ count: jobs, templates, warnings, problems, native }, drms, onWaive) {
@@ -22,8 +25,8 @@ export function preview({ count: jobs, templates, warnings, problems, native }, 
     verdict,
     warnings.length > 0 && notice("paused", count(warnings.length, "warning"), findings(warnings)),
     templates.length > 0 &&
-      folded(jobs > 1 ? "The first job's template" : "Template", JSON.stringify(templates[0], null, 2), true),
-    native && folded(`Command for ${drms.drmsName}`, native.command.map(shellWord).join(" "), true),
-    native?.input && folded("Its input", native.input, false),
+      folded(jobs > 1 ? "The first job's template" : "Template", templateView(templates[0]), true),
+    native && folded(`Command for ${drms.drmsName}`, codeBlock(commandText(native.command)), true),
+    native?.input && folded("Its input", codeBlock(native.input), false),
   ];
 }
