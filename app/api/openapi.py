@@ -1,5 +1,7 @@
 """The contract: FastAPI's description of the routes, made to suit client generators."""
 
+import json
+import re
 from typing import Any
 
 from fastapi import FastAPI
@@ -16,6 +18,11 @@ BODIES: set[type[Model]] = {Problem}
 _SCHEMAS = "#/components/schemas/"
 _BEARER = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}
 _LOCATION = {"Location": {"description": "The path of the new resource.", "schema": {"type": "string"}}}
+# XML names its own encoding, so it is bytes. Of binary text, Python's generator makes broken code.
+_TEXTS = {
+    "text/plain": {"schema": {"type": "string"}},
+    **{kind: {"schema": {"type": "string", "format": "binary"}} for kind in ("application/xml", "text/xml")},
+}
 _ERRORS = {
     "400": "The body cannot be parsed.",
     "401": "The token is absent or not valid.",
@@ -45,6 +52,8 @@ def describe_api(app: FastAPI) -> dict[str, Any]:
     models = sorted(BODIES, key=lambda model: model.__name__)
     _, own = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}")
     schemas = document["components"]["schemas"] | own["$defs"]
+    for unused in ("HTTPValidationError", "ValidationError"):
+        schemas.pop(unused, None)
     document["components"] = {
         "schemas": dict(sorted(schemas.items())),
         "securitySchemes": {"bearer": _BEARER},
@@ -55,6 +64,7 @@ def describe_api(app: FastAPI) -> dict[str, Any]:
             # Generated clients take the path's parameters in this order.
             operation.get("parameters", []).sort(key=lambda given: len(path.partition(f"{{{given['name']}}}")[0]))
     tidied: dict[str, Any] = _tidied(document)
+    _suit_generators(tidied["components"]["schemas"], tidied["paths"])
     return tidied
 
 
@@ -72,6 +82,9 @@ def _complete(operation: dict[str, Any]) -> None:
             }
         elif status == "201":
             response["headers"] = _LOCATION
+    for message in (operation.get("requestBody", {}), *responses.values()):
+        if content := message.get("content"):
+            message["content"] = {kind: media | _TEXTS.get(kind, {}) for kind, media in content.items()}
     operation["responses"] = dict(sorted(responses.items()))
 
 
@@ -95,6 +108,33 @@ def _tidied(node: Any, is_schema_map: bool = False) -> Any:
         key: value if key in ("examples", "example") else _tidied(value, key in ("properties", "schemas"))
         for key, value in node.items()
     }
+
+
+def _suit_generators(schemas: dict[str, Any], paths: dict[str, Any]) -> None:
+    for schema in schemas.values():
+        for attribute in schema.get("properties", {}).values():
+            # Generators ignore `propertyNames`, and would leave the keys to be guessed.
+            if names := attribute.get("propertyNames", {}).get("$ref"):
+                keys = schemas[names.removeprefix(_SCHEMAS)]
+                attribute.setdefault("description", keys["description"])
+                attribute["properties"] = {key: dict(attribute["additionalProperties"]) for key in keys["enum"]}
+                attribute["additionalProperties"] = False
+                del attribute["propertyNames"]
+    bodies = [operation.get("requestBody") for operations in paths.values() for operation in operations.values()]
+    for name in _reachable(bodies, schemas, set()):
+        for attribute in schemas[name].get("properties", {}).values():
+            if "default" in attribute:  # TypeScript's generator would make it required.
+                default = f"The default is `{json.dumps(attribute.pop('default'))}`."
+                attribute["description"] = f"{attribute.get('description', '')} {default}".lstrip()
+
+
+def _reachable(node: Any, schemas: dict[str, Any], found: set[str]) -> set[str]:
+    """The names of the schemas that a node refers to, however indirectly."""
+    for name in re.findall(rf'"{_SCHEMAS}([^"]+)"', json.dumps(node)):
+        if name not in found:
+            found.add(name)
+            _reachable(schemas[name], schemas, found)
+    return found
 
 
 def _page_name(name: str) -> str:
