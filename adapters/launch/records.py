@@ -11,6 +11,9 @@ from adapters.runner import Runner
 from schemas.errors import TryLater
 from schemas.states import SubState
 
+CLAIM_LOST = 125
+"""The exit status of a launch script that did not get the claim."""
+
 _NAMES_PER_COMMAND = 4000
 _LIMITS = {cause.value: cause for cause in (SubState.WALLCLOCK_LIMIT, SubState.CPU_LIMIT, SubState.DEADLINE)}
 _CLAIM = re.compile(r"@claim ([A-Za-z0-9-]{1,64}) ([0-9]{1,9}) ([A-Za-z0-9][A-Za-z0-9_.+;-]{0,127})")

@@ -10,6 +10,7 @@ from adapters.accounts import find_account
 from adapters.launch.records import read_records
 from app.engine import lifecycle, verdicts
 from app.engine.handover import storable
+from app.engine.listing import listing_of
 from app.engine.term import Term
 from app.ids import Kind
 from app.store import changes, hub, work
@@ -53,9 +54,12 @@ async def _carry_out(term: Term, action: Action | None, jobs: Sequence[JobRow]) 
     try:
         if action:
             action = Action(action)
-            targets = await _still_ours(term, action, jobs)
-            delivered = {job.id for job in (targets if action == Action.TERMINATE else jobs)}
+            present = await _still_ours(term, action, jobs)
+            targets = [job for job in present if job.state in EFFECT[action]]
+            # A job that the scheduler has lost keeps its order, for when it is submitted again.
+            delivered = {job.id for job in present}
             if targets:
+                term.require_lead()
                 references = [verdicts.reference(job) for job in targets]
                 await term.site.adapter.control(action, find_account(jobs[0].account), references)
     except TryLater:
@@ -63,12 +67,17 @@ async def _carry_out(term: Term, action: Action | None, jobs: Sequence[JobRow]) 
     except GatewayError as error:
         refusal = storable(error)
     asked = {job.id: job.action for job in jobs}
+    unconfirmed = [job for job in jobs if job.phase == Phase.SUBMITTING]
+    imminent = {job.id for job in unconfirmed if job.tag in term.in_flight and not term.site.outage}
+    if len(imminent) < len(unconfirmed):  # Only a listing can settle the others.
+        term.stirred = True
+        term.reconciler.ring()
 
     def note(job: JobRow) -> Values | None:
         if job.action != asked[job.id]:
             return None
         if job.id not in delivered:
-            return {"due_at": time.time() + (_RETRY if term.site.outage or action else 0.05)}
+            return {"due_at": time.time() + (0.05 if job.id in imminent else _RETRY)}
         due_at = time.time() + _CANCEL_AGAIN if job.stop_cause else lifecycle.next_due(job._replace(action=None))
         return {"action": None, "refusal": refusal, "due_at": due_at}
 
@@ -84,11 +93,9 @@ async def _still_ours(term: Term, action: Action, jobs: Sequence[JobRow]) -> lis
         names = [Kind.JOB.spell(job.id) for job in jobs]
         with suppress(TryLater):  # A full or absent home must not keep anybody from cancelling.
             await read_records(site.files, find_account(jobs[0].account), jobs[0].work_root, names, set(names))
-    listing = verdicts.Listing(await site.adapter.look_up([verdicts.reference(job) for job in jobs]), site.instance)
-    targets = []
-    for job in jobs:
-        if (seen := listing.find(job)) and seen.state not in ENDED:
-            now = job._replace(**verdicts.progress(job, seen, time.time()))
-            if now.state in EFFECT[action]:
-                targets.append(now)
-    return targets
+    listing = await listing_of(site, await site.adapter.look_up([verdicts.reference(job) for job in jobs]), jobs)
+    return [
+        job._replace(**verdicts.progress(job, seen, time.time()))
+        for job in jobs
+        if (seen := listing.find(job)) and seen.state not in ENDED
+    ]

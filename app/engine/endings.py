@@ -10,6 +10,7 @@ from adapters.accounts import find_account
 from adapters.contract import Observation
 from adapters.launch.records import Record, read_records
 from app.engine import lifecycle, verdicts
+from app.engine.listing import Listing, listing_of
 from app.engine.term import JOBS_PER_WRITE, Term
 from app.ids import Kind
 from app.store import changes, work
@@ -30,7 +31,7 @@ class Endings:
     def __init__(self, term: Term) -> None:
         self._term = term
         self._site = term.site
-        self._doubts: TTLCache[tuple[int, str | None, int], float] = TTLCache(
+        self._doubts: TTLCache[tuple[int, str | None, float | None], float] = TTLCache(
             1_000_000, ttl=10 * term.site.settings.record_grace + 600
         )
 
@@ -43,13 +44,14 @@ class Endings:
         lost = await self._lost(unrun)
         # Only with the claim in hand can we say that a cancelled job never ran.
         if cancelled := [job for job in unrun if job.id not in lost and job.phase == Phase.SUBMITTED]:
+            self._term.require_lead()  # A deposed leader's executor lacks the jobs of its successor.
             records |= await self._records(cancelled, revoke=cancelled)
 
         now = time.time()
         updates: list[Update] = []
         abandoning: list[Update] = []
         for job, seen in cases:
-            record = records.get(job.id, Record())
+            record = verdicts.of_last_attempt(job, seen, records.get(job.id, Record()))
             if job.id in lost:
                 abandoning.append((job, lifecycle.taken_back(job, SubState.SUBMITTING)))
             elif adoption := _adoption(job, record):
@@ -57,9 +59,11 @@ class Endings:
                 self._term.hint(job.id)
             elif seen and seen.state not in ENDED:
                 updates.append((job, verdicts.progress(job, seen, now)))
-            elif seen or record.revoked or job.phase == Phase.SUBMITTED:
-                patient = self._doubted_for(job) < self._site.settings.record_grace
-                if outcome := verdicts.outcome_of(job, seen, record, patient):
+            elif seen or job.id in records or job.phase == Phase.SUBMITTED:
+                outcome = verdicts.outcome_of(job, seen, record, patient=True)
+                if not outcome and self._doubted_for(job) >= self._site.settings.record_grace:
+                    outcome = verdicts.outcome_of(job, seen, record, patient=False)
+                if outcome:
                     lingers = seen.parked if seen else record.revoked
                     ending = verdicts.conclusion(job, seen, record, outcome, now)
                     (abandoning if lingers else updates).append((job, ending))
@@ -88,10 +92,10 @@ class Endings:
             return bool(record and record.revoked) or (bool(natural) and not self._site.adapter.traits.always_recall)
 
         gone = [job for job, seen in cases if not seen and job.native_id and not is_clear(records.get(job.id))]
-        remembered: list[Observation] = []
+        listing = Listing([], self._site.instance)
         with suppress(GatewayError):  # Accounting is a second opinion, and may be away on its own.
             remembered = await self._site.adapter.recall([verdicts.reference(job) for job in gone]) if gone else []
-        listing = verdicts.Listing(remembered, self._site.instance)
+            listing = await listing_of(self._site, remembered, (job for job in gone if job.id not in records))
         return [(job, seen or listing.find(job)) for job, seen in cases]
 
     async def _lost(self, unrun: Sequence[JobRow]) -> set[int]:
@@ -101,12 +105,17 @@ class Endings:
         }
         if acknowledged := [job for job in unrun if job.phase == Phase.SUBMITTED]:
             started_at = (await self._site.adapter.describe()).started_at or 0
-            lost |= {job.id for job in acknowledged if started_at > self._site.confirmation_of(job)}
+            lost |= {job.id for job in acknowledged if started_at > self._last_seen(job)}
         return lost
 
+    def _last_seen(self, job: JobRow) -> float:
+        """An acknowledgement may have been stored long after it was given, and after listings that left it out."""
+        return self._site.confirmation_of(job) if job.native_state else job.handed_at or 0
+
     def _doubted_for(self, job: JobRow) -> float:
+        """Since its last sign of life, so that an earlier doubt does not use up the grace."""
         now = time.monotonic()
-        return now - self._doubts.setdefault((job.id, job.tag, job.restarts or 0), now)
+        return now - self._doubts.setdefault((job.id, job.tag, job.confirmed_at), now)
 
 
 def _adoption(job: JobRow, record: Record) -> Values | None:

@@ -99,9 +99,11 @@ def kept_outcome(job: JobRow) -> Outcome:
 
 def stopping(job: JobRow, cause: SubState) -> Values | None:
     """End a job: at once if the scheduler cannot have it, and else through the leader."""
-    if job.phase not in AT_SCHEDULER:
+    asked: Values = {"action": Action.TERMINATE, "refusal": None, "due_at": time.time()}
+    if job.phase == Phase.READY and job.twinned:  # An earlier submit may yet arrive, so the claim must be taken.
+        asked["phase"] = Phase.SUBMITTING
+    elif job.phase not in AT_SCHEDULER:
         return failed(job, cause) if job.phase else None
-    asked = {"action": Action.TERMINATE, "refusal": None, "due_at": time.time()}
     return {**asked, "stop_cause": job.stop_cause or cause, **because(SubState.TERMINATING)}
 
 

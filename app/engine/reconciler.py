@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adapters.contract import Observation
 from app.engine import verdicts
 from app.engine.endings import Case, Endings, Update
 from app.engine.lifecycle import AT_SCHEDULER
+from app.engine.listing import Listing, listing_of
 from app.engine.pace import Pace
 from app.engine.strays import clear_strays
 from app.engine.term import Term
@@ -36,7 +36,6 @@ class _Watch(NamedTuple):
 
 
 class _Comparison(NamedTuple):
-    listing: verdicts.Listing
     updates: list[Update]
     cases: list[Case]
     """The jobs that have ended at the scheduler, or are not there."""
@@ -83,12 +82,13 @@ class Reconciler:
         began, used = time.time(), term.table_use
         try:
             observations = await site.adapter.list_jobs(sorted(accounts))
+            listing = await listing_of(site, observations, jobs)
         except GatewayError as error:
             await self._note_outage(error)
             return
         took = time.time() - began
         site.listing.put(observations, began)
-        listing, updates, cases = await self._compare(jobs, observations, began)
+        updates, cases = await self._compare(jobs, listing, began)
         term.table_use += listing.ours - used
         await term.apply(updates)
         cases, vanished = await self._mark_missing(cases)
@@ -127,10 +127,11 @@ class Reconciler:
             now = time.time()
             try:
                 observations = await self._site.adapter.look_up([verdicts.reference(job) for job in jobs])
+                listing = await listing_of(self._site, observations, jobs)
             except GatewayError as error:
                 await self._note_outage(error)
                 return
-            _, updates, cases = await self._compare(jobs, observations, now)
+            updates, cases = await self._compare(jobs, listing, now)
             applied, _ = await asyncio.gather(self._term.apply(updates), self._settle(cases))
             answered = {job.id for job, changes in updates if "state" in changes} & set(applied)
             self._term.executing = True
@@ -145,18 +146,18 @@ class Reconciler:
         self._pace.failed()
         await self._term.report_outage(error.detail)
 
-    async def _compare(self, jobs: Sequence[JobRow], observations: Sequence[Observation], now: float) -> _Comparison:
+    async def _compare(self, jobs: Sequence[JobRow], listing: Listing, now: float) -> _Comparison:
         def compare() -> _Comparison:
-            found = _Comparison(verdicts.Listing(observations, self._site.instance), [], [])
+            found = _Comparison([], [])
             for job in jobs:
-                seen = found.listing.find(job)
+                seen = listing.find(job)
                 if seen is None or seen.state in ENDED:
                     found.cases.append((job, seen))
                 elif changes := verdicts.progress(job, seen, now):
                     found.updates.append((job, changes))
             return found
 
-        return compare() if len(jobs) < _FEW and len(observations) < 10 * _FEW else await asyncio.to_thread(compare)
+        return compare() if len(jobs) < _FEW else await asyncio.to_thread(compare)
 
     async def _settle(self, cases: Sequence[Case]) -> None:
         """Each account apart, so that one hung home folder delays nobody else."""

@@ -7,8 +7,8 @@ from adapters.accounts import find_account
 from adapters.contract import JobRef
 from adapters.tasks import report
 from app.engine.endings import Endings
+from app.engine.listing import Listing
 from app.engine.term import Term
-from app.engine.verdicts import Listing
 from app.ids import Kind
 from app.store.jobs import get_jobs
 from app.store.rows import JobRow
@@ -24,6 +24,7 @@ async def clear_strays(term: Term, endings: Endings, strays: Sequence[Stray], li
 
     A waiting copy is held first and cancelled in the next round: cancelled at once, it might just have
     claimed the job. A running copy is adopted if it has the claim, and exits by itself if not.
+    Any copy of a job that is over is cancelled.
     """
     present = [(stray, seen) for stray in strays for seen in listing.tagged(stray.tag, stray.task, stray.account)]
     if not present:
@@ -40,7 +41,7 @@ async def clear_strays(term: Term, endings: Endings, strays: Sequence[Stray], li
         if seen.state in ENDED or seen.state in EXECUTING:
             if job and live and not job.dispatch_time and job.tag not in term.in_flight:
                 started[job.account, job.work_root][job.id] = job
-            if seen.parked:
+            if seen.parked or (seen.state in EXECUTING and not live):
                 orders[Action.TERMINATE, stray.account].append(reference)
         else:
             orders[Action.HOLD if live and seen.state not in HELD else Action.TERMINATE, stray.account].append(

@@ -46,9 +46,15 @@ class Term:
         self.tasks = Tasks()
         """They are cancelled when the term is over."""
         self.submits = Tasks()
+        self._outage_stored = True
 
     def leads(self) -> bool:
         return time.monotonic() < self.valid_until
+
+    def require_lead(self) -> None:
+        """For acts outside the store, which the epoch cannot fence: call it after the reads that they rest on."""
+        if not self.leads():
+            raise Deposed("Another replica may lead by now.")
 
     def hint(self, job_id: int, ended: bool = False) -> None:
         self.hinted[job_id] = ended or self.hinted.get(job_id, False)
@@ -78,6 +84,8 @@ class Term:
     async def report_outage(self, outage: str | None) -> None:
         if (outage is None) != (self.site.outage is None):
             log.warning("%s: %s", self.site.name, outage or "the scheduler answers again")
-            self.site.outage = outage
+            self.site.outage, self._outage_stored = outage, False
             self.reconciler.ring()
+        if not self._outage_stored:
             await self.write(update_drms, self.site.name, {"outage": outage})
+            self._outage_stored = (outage is None) == (self.site.outage is None)

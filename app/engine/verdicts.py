@@ -1,11 +1,9 @@
 """What the scheduler's word and the job's record mean for a job. Pure functions."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 
 from adapters.contract import JobRef, Observation
-from adapters.launch.records import Exit, Record
+from adapters.launch.records import CLAIM_LOST, Exit, Record
 from app.engine.lifecycle import Outcome, because, leaving_scheduler, next_due, signal_name
 from app.ids import Kind
 from app.store.jobs import encode_pairs
@@ -14,43 +12,13 @@ from app.store.sql import Values
 from app.store.tables import Phase
 from schemas.states import EXECUTING, NOT_STARTED, JobState, SubState
 
-_CLOCK_SKEW = 2
-_SUBMIT_TAKES = 30
-_CLAIM_LOST = 125
+CLOCK_SKEW = 2
 _AGAIN = {JobState.QUEUED: JobState.REQUEUED, JobState.QUEUED_HELD: JobState.REQUEUED_HELD}
 _FROM_OUTSIDE = "The job was cancelled outside the gateway."
 
 
 def reference(job: JobRow) -> JobRef:
     return JobRef(Kind.JOB.spell(job.id), job.account, job.native_id or "", job.native_state)
-
-
-class Listing:
-    """Finds our jobs among observations. A native id alone proves nothing, since schedulers reuse them."""
-
-    def __init__(self, observations: Iterable[Observation], instance: str) -> None:
-        self._by_tag: dict[tuple[str | None, int | None, str], list[Observation]] = defaultdict(list)
-        self._untagged: dict[tuple[str | None, str], list[Observation]] = defaultdict(list)
-        self.ours = 0
-        for seen in observations:
-            if seen.tag and seen.tag.startswith(instance):
-                self._by_tag[seen.tag, seen.task, seen.account].append(seen)
-                self.ours += 1
-            else:
-                self._untagged[seen.native_id, seen.account].append(seen)
-
-    def tagged(self, tag: str | None, task: int | None, account: str) -> list[Observation]:
-        return self._by_tag.get((tag, task, account), [])
-
-    def find(self, job: JobRow) -> Observation | None:
-        for seen in self.tagged(job.tag, job.task, job.account):
-            if job.native_id in (None, seen.native_id):
-                return seen
-        # The owner can overwrite a tag, and accounting may not keep it. Then the time has to fit.
-        for seen in self._untagged.get((job.native_id, job.account), ()):
-            if job.handed_at and -_CLOCK_SKEW <= (seen.submitted_at or 0) - job.handed_at <= _SUBMIT_TAKES:
-                return seen
-        return None
 
 
 @lru_cache(4096)
@@ -95,6 +63,14 @@ def progress(job: JobRow, seen: Observation, now: float) -> Values:
     return changes | {"annotation": wanted.get("annotation", job.annotation)}
 
 
+def of_last_attempt(job: JobRow, seen: Observation | None, record: Record) -> Record:
+    """A record that is late may still end with the attempt that a requeue stopped."""
+    ending, started_at = record.exit, (seen and seen.started_at) or job.running_since
+    if job.rerunnable and ending and ending.stopped and ending.finished_at + CLOCK_SKEW < (started_at or 0):
+        return record._replace(exit=None)
+    return record
+
+
 def outcome_of(job: JobRow, seen: Observation | None, record: Record, patient: bool) -> Outcome | None:
     """How a job ended that the scheduler calls ended, or has forgotten. None if it is too early to say."""
     ending = record.exit
@@ -108,7 +84,8 @@ def outcome_of(job: JobRow, seen: Observation | None, record: Record, patient: b
     if ending and natural and verdict != SubState.MEMORY_LIMIT:
         return _own_outcome(ending)
     by_signal = verdict in (None, SubState.TERMINATED, SubState.SIGNAL)
-    if job.stop_cause and by_signal and (verdict or ending or record.revoked or not job.action):
+    completed = seen and seen.state == JobState.DONE
+    if job.stop_cause and by_signal and (verdict or ending or record.revoked or not (job.action or completed)):
         return Outcome(JobState.FAILED, job.stop_cause, None, status, signal)
     if seen and verdict:
         words = seen.annotation or (_FROM_OUTSIDE if verdict == SubState.TERMINATED else None)
@@ -119,7 +96,7 @@ def outcome_of(job: JobRow, seen: Observation | None, record: Record, patient: b
         )
     if ending:
         return _own_outcome(ending) if seen or not ending.stopped else _cut_short(status, signal)
-    if seen and seen.state == JobState.DONE:  # The script exits with 0 only if the program did.
+    if completed:  # The script exits with 0 only if the program did.
         return Outcome(JobState.DONE, exit_status=0)
     if record.revoked and not job.dispatch_time:
         return Outcome(JobState.FAILED, SubState.TERMINATED, _FROM_OUTSIDE)
@@ -155,10 +132,10 @@ def _cut_short(status: int | None, signal: int | None) -> Outcome:
 
 
 def _without_record(job: JobRow, seen: Observation | None, record: Record) -> Outcome:
-    if seen and seen.exit_status == _CLAIM_LOST and not record.claim:
+    if seen and seen.exit_status == CLAIM_LOST and not record.claim:
         words = f"The job could not write to {job.work_root} on its machine. Ask the site whether that is shared."
         return Outcome(JobState.FAILED, SubState.LAUNCH_FAILED, words)
-    if seen and seen.exit_status and seen.exit_status != _CLAIM_LOST:
+    if seen and seen.exit_status and seen.exit_status != CLAIM_LOST:
         return _exited(seen.exit_status)
     words = "The job started, but the scheduler cannot say how it ended, and it left no exit record."
     return Outcome(JobState.UNDETERMINED, SubState.OUTCOME_UNKNOWN, words)
