@@ -1,8 +1,9 @@
 """From what a token proves to who is calling."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from adapters.accounts import Account
+if TYPE_CHECKING:  # It loads pydantic, and the command line imports this to sign a token.
+    from adapters.accounts import Account
 
 LOCAL_ISSUER = "batchgate"
 
@@ -30,7 +31,7 @@ class Proof(NamedTuple):
 class Caller(NamedTuple):
     user: str
     """Owns sessions and jobs."""
-    account: Account
+    account: "Account"
     """Runs them."""
     scopes: frozenset[str]
     expires_at: float
