@@ -1,3 +1,4 @@
+import math
 import os
 import time
 from collections.abc import Sequence
@@ -20,7 +21,8 @@ from adapters.launch.script import Dialect
 from adapters.local.executor import Executor
 from adapters.local.machine import HOST, QUEUE, describe_host
 from adapters.local.processes import launch_argv
-from adapters.local.queue import LocalJob
+from adapters.local.job import LocalJob
+from adapters.reservations import Booking, Reserved, Reserving, Unavailable
 from schemas.drms import NativeSubmission
 from schemas.errors import InvalidArgument, TryLater
 from schemas.machines import MachineInfo, QueueInfo
@@ -33,7 +35,7 @@ class LocalOptions(Options):
     slots: PositiveInt = len(os.sched_getaffinity(0))
 
 
-class LocalAdapter(Adapter):
+class LocalAdapter(Adapter, Reserving):
     options = LocalOptions
     traits = Traits(
         drms_name="batchgate local executor",
@@ -87,13 +89,17 @@ class LocalAdapter(Adapter):
             raise InvalidArgument(f"There are only {self._slots} slots here. Ask for fewer in minSlots.")
         if request.queue not in (None, QUEUE):
             raise InvalidArgument(f"There is no queue {request.queue!r}. Set queueName to {QUEUE}.")
+        held = self._running and self._running.queue.capacity.reservations.get(request.reservation or "")
         return LocalJob(
             job_id=submission.script.job_ids[task - 1],
             native_id=f"{submission.tag}.{task}",
             account=submission.account.name,
-            slots=self._slots if request.exclusive else request.slots,
+            slots=((held and held.slots) or self._slots) if request.exclusive else request.slots,
             state=JobState.QUEUED_HELD if submission.hold else JobState.QUEUED,
             submission=submission,
+            reservation=request.reservation,
+            reserved_from=held.start if held else 0,
+            wallclock=request.wallclock,
             submitted_at=time.time(),
         )
 
@@ -143,6 +149,28 @@ class LocalAdapter(Adapter):
     async def queues(self) -> list[QueueInfo]:
         return [QueueInfo(name=QUEUE, attributes={"default": True, "slots": self._slots, "machines": 1})]
 
+    async def reserve(self, booking: Booking) -> None:
+        now = time.time()
+        start = booking.start or math.floor(now)
+        free = self._executor.queue.capacity.free_throughout(max(start, now), booking.end, now)
+        if free < booking.slots:
+            raise Unavailable(f"Reservations and running jobs leave {max(free, 0)} of the {self._slots} slots free.")
+        slots = min(free, booking.max_slots or booking.slots)
+        held = Reserved(booking.tag, booking.tag, start, booking.end, booking.users, slots, ((HOST, slots),))
+        self._executor.hold_slots([held])
+
+    async def reservations(self) -> list[Reserved]:
+        return list(self._running.queue.capacity.reservations.values()) if self._running else []
+
+    async def unreserve(self, account: Account, native_id: str) -> None:
+        self._executor.free_slots(native_id)
+
+    async def job_ends(self) -> list[float]:
+        return self._executor.queue.capacity.job_ends()
+
+    def restore(self, reservations: Sequence[Reserved]) -> None:
+        self._executor.hold_slots(reservations)
+
 
 def _observe(job: LocalJob) -> Observation:
     sub_state, annotation = _reason(job)
@@ -174,7 +202,7 @@ def _reason(job: LocalJob) -> tuple[SubState | None, str | None]:
     if job.state == JobState.QUEUED and job.submission:
         if (job.submission.request.start_time or 0) > time.time():
             return SubState.START_TIME, None
-        return SubState.RESOURCES, None
+        return SubState.RESERVATION if job.reserved_from > time.time() else SubState.RESOURCES, None
     if job.state == JobState.FAILED:
         if job.terminated:
             return SubState.TERMINATED, None

@@ -17,7 +17,9 @@ from cachetools import TTLCache
 from adapters.accounts import find_account
 from adapters.contract import Leader
 from adapters.local.processes import find_running, launch_argv, signal_trees
-from adapters.local.queue import LocalJob, Queue
+from adapters.local.job import LocalJob
+from adapters.local.queue import Queue
+from adapters.reservations import Reserved
 from adapters.runner import Runner
 from adapters.tasks import Tasks
 from schemas.errors import GatewayError
@@ -43,6 +45,7 @@ class Executor:
         self._exited: list[LocalJob] = []
         self._sweeping = False
         self._open = True
+        self._alarm: asyncio.TimerHandle | None = None
         self.adopt()
 
     def close(self) -> None:
@@ -70,6 +73,26 @@ class Executor:
             else:
                 self.queue.add(job)
         self._loop.call_soon(self._schedule)
+
+    def hold_slots(self, reservations: Iterable[Reserved]) -> None:
+        for held in reservations:
+            self.queue.capacity.reservations[held.native_id] = held
+        self._reconsider()
+
+    def free_slots(self, native_id: str) -> None:
+        self.queue.capacity.reservations.pop(native_id, None)
+        self._reconsider()
+
+    def _reconsider(self) -> None:
+        """Now, and whenever a reservation begins or ends."""
+        if self._alarm:
+            self._alarm.cancel()
+        now, capacity = time.time(), self.queue.capacity
+        capacity.reservations = {name: held for name, held in capacity.reservations.items() if held.end > now}
+        turns = [at for held in capacity.reservations.values() for at in (held.start, held.end) if at > now]
+        if turns and self._open:
+            self._alarm = self._loop.call_later(min(turns) - now, self._reconsider)
+        self._schedule()
 
     async def signal(self, jobs: Sequence[LocalJob], *commands: str) -> None:
         by_account = defaultdict(list)

@@ -8,7 +8,7 @@ import psutil
 
 from adapters.accounts import Account, find_account
 from adapters.launch.script import PROCESS_FUNCTIONS
-from adapters.local.queue import LocalJob
+from adapters.local.job import LocalJob
 from adapters.runner import Runner
 from schemas.errors import DeniedByDrms, TryLater
 from schemas.states import JobState
@@ -19,13 +19,21 @@ _JOBS_PER_COMMAND = 2000
 
 def launch_argv(job: LocalJob) -> list[str]:
     """It holds all that a later gateway process needs in order to adopt the job."""
-    return [*_SHELL, job.native_id, job.job_id, job.account, str(job.slots)]
+    return [
+        *_SHELL,
+        job.native_id,
+        job.job_id,
+        job.account,
+        str(job.slots),
+        job.reservation or "-",
+        str(job.wallclock or 0),
+    ]
 
 
 def find_running(instance: str) -> Iterator[LocalJob]:
     for process in psutil.process_iter():
         with suppress(psutil.Error, ProcessLookupError, ValueError, DeniedByDrms):
-            *shell, native_id, job_id, account, slots = process.cmdline()
+            *shell, native_id, job_id, account, slots, reservation, wallclock = process.cmdline()
             if shell != _SHELL or not native_id.startswith(instance) or not job_id.isalnum():
                 continue
             leader = psutil.Process(os.getsid(process.pid))
@@ -33,6 +41,7 @@ def find_running(instance: str) -> Iterator[LocalJob]:
                 continue
             state = JobState.SUSPENDED if process.status() == psutil.STATUS_STOPPED else JobState.RUNNING
             job = LocalJob(job_id, native_id, account, int(slots), state, pid=leader.pid)
+            job.reservation, job.wallclock = None if reservation == "-" else reservation, int(wallclock)
             job.started_at = leader.create_time()
             if job.task:
                 yield job

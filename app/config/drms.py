@@ -2,15 +2,27 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, PositiveFloat, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
 
 from adapters.accounts import Account
 from adapters.registry import adapter_class
 from app.config.catalogue import Catalogue
+from app.config.section import Section
 from schemas.base import ONE_LINE
 from schemas.template import VariableName
 
 Folder = Annotated[str, StringConstraints(pattern=r"^(/|\{home\})[^\x00-\x1f]*$")]
+
+
+class ReservationCaps(Section):
+    max_slots: PositiveInt | None = None
+    """The most slots in one reservation."""
+    max_duration: PositiveInt = 7 * 86_400
+    """The most seconds that one may last."""
+    max_advance: PositiveInt = 366 * 86_400
+    """The most seconds from now to its start."""
+    max_per_user: PositiveInt = 32
+    """How many a user may have at once."""
 
 
 class DrmsSettings(Catalogue):
@@ -37,6 +49,7 @@ class DrmsSettings(Catalogue):
     """Seconds to wait for a late exit record or for accounting, before an outcome counts as unknown."""
     job_table_share: Annotated[float, Field(gt=0, le=1)] = 0.5
     """How much of the scheduler's job table the gateway may fill."""
+    reservations: ReservationCaps = ReservationCaps()
 
     @property
     def options(self) -> dict[str, Any]:

@@ -8,11 +8,15 @@ from typing import NamedTuple
 from adapters.accounts import Account
 from adapters.contract import Request, SchedulerInfo, Submission
 from adapters.launch.script import Task
+from adapters.reservations import Reserved
 from app.engine.site import Site
 from app.ids import Kind
+from app.store.reservations import get_reservation, granted_as, users_of
 from app.store.rows import JobRow, job_folder, session_folder
-from app.translate.needs import needs_machines, request_of, shape_of
+from app.translate.needs import needs_machines, parts_of, request_of, shape_of
 from app.translate.program import places_of, task_of
+from schemas.errors import DeniedByDrms, InvalidArgument
+from schemas.reservations import ReservationState
 from schemas.states import HELD
 from schemas.template import JobTemplate
 
@@ -40,8 +44,28 @@ def by_shape(rows: Sequence[tuple[JobRow, str]]) -> list[list[Planned]]:
 
 async def resolve_request(site: Site, template: JobTemplate) -> Request:
     """Raises InvalidArgument if the request cannot be met, and TryLater if that cannot be told now."""
-    machines = (await site.machines.get(max_age=60)).value if needs_machines(template) else None
-    return request_of(template, site.settings, machines, reservation=None)
+    survey = reservation = None
+    if needs_machines(template):
+        survey = await site.survey(parts_of(template), (await site.machines.get(max_age=60)).value)
+    if template.reservation_id:
+        reservation = (await usable_reservation(site, template.reservation_id, max_age=60)).native_id
+    return request_of(template, site.settings, survey, reservation)
+
+
+async def usable_reservation(site: Site, reservation_id: str, max_age: float, account: str | None = None) -> Reserved:
+    """One of ours by its id, or by its native id one that was made elsewhere, whose users the scheduler checks."""
+    if not (number := Kind.RESERVATION.read(reservation_id)):
+        for other in (await site.foreign_reservations(max_age)).value:
+            if other.native_id == reservation_id:
+                return other
+    row = await site.db.peek(get_reservation, number)
+    if row is None or row.drms != site.name:
+        raise InvalidArgument(f"reservationId: {site.name} has no reservation {reservation_id!r}. Check the id.")
+    if account and account not in users_of(row):
+        raise DeniedByDrms(f"reservationId: {account} is not in the reservation's usersACL. Use another, or none.")
+    if row.state != ReservationState.GRANTED or not (granted := granted_as(row)):
+        raise InvalidArgument(f"reservationId: the reservation is {row.state}, and jobs need it to be GRANTED.")
+    return granted
 
 
 def new_tag(site: Site) -> str:

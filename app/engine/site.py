@@ -1,6 +1,7 @@
 """One DRMS, as every replica knows it."""
 
 import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from adapters.accounts import Account
@@ -8,14 +9,21 @@ from adapters.contract import Context, Observation, Request, Submission
 from adapters.launch.records import read_records
 from adapters.launch.script import LaunchScript
 from adapters.registry import adapter_class
+from adapters.reservations import Reserved, Reserving
 from adapters.runner import Runner
 from app.config.drms import DrmsSettings
-from app.engine.cache import Cached
+from app.engine.cache import Cached, Dated
 from app.store.database import Database
 from app.store.rows import JobRow
 from app.store.tables import Drms, Phase
+from app.translate.hosts import Survey
+from app.translate.inventory import Inventory
+from schemas.errors import UnsupportedOperation
+from schemas.machines import MachineInfo
+from schemas.template import Component
 
 _ROOT_CHECK_LASTS = 300
+_NO_RESERVATIONS = "This scheduler has no advance reservations."
 
 
 class Site:
@@ -45,6 +53,10 @@ class Site:
         self.queues = Cached(self.adapter.queues, 10)
         self.listing: Cached[list[Observation]] = Cached(lambda: self.adapter.list_jobs([]), settings.poll_interval)
         """The whole queue. The leader's reconciler keeps it fresh while jobs are live."""
+        self.reservations: Cached[list[Reserved]] = Cached(lambda: self.reserving().reservations(), 10)
+        self.reservation_prefix = f"bg-{self.instance}-"
+        """How the native names of our reservations start."""
+        self.inventory = Inventory()
         self._roots_checked: dict[tuple[str, str], float] = {}
 
     def follow(self, status: Drms) -> None:
@@ -59,8 +71,26 @@ class Site:
         reasons = dict(self.adapter.traits.unsupported)
         if not self.adapter.traits.dialect.component_launcher:
             reasons["components"] = "This scheduler has no heterogeneous jobs."
-        reasons["reservationId"] = "This scheduler has no reservations."
+        if not isinstance(self.adapter, Reserving):
+            reasons["reservationId"] = _NO_RESERVATIONS
         return reasons
+
+    def reserving(self) -> Reserving:
+        if not isinstance(self.adapter, Reserving):
+            raise UnsupportedOperation(_NO_RESERVATIONS)
+        return self.adapter
+
+    def why_no_reservations(self) -> str | None:
+        return self.adapter.why_no_reservations() if isinstance(self.adapter, Reserving) else _NO_RESERVATIONS
+
+    async def survey(self, parts: Iterable[Component], machines: Sequence[MachineInfo]) -> Survey:
+        expressions = [part.requirements for part in parts if part.requirements]
+        return Survey(machines, {text: await self.inventory.meeting(text, machines) for text in expressions})
+
+    async def foreign_reservations(self, max_age: float | None = None) -> Dated[list[Reserved]]:
+        """Those that were not made through this gateway."""
+        existing, at = await self.reservations.get(max_age)
+        return Dated([other for other in existing if not other.name.startswith(self.reservation_prefix)], at)
 
     def new_submission(self, tag: str, account: Account, work_root: str, request: Request) -> Submission:
         """A group with no tasks yet."""

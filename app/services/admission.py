@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from adapters.contract import Request, Submission
+from adapters.reservations import Reserved
 from app.auth.caller import Caller
-from app.engine.grouping import new_tag
+from app.engine.grouping import new_tag, usable_reservation
 from app.engine.site import Site
 from app.gateway import Gateway
 from app.ids import Kind
 from app.store.rows import own_folder, session_folder
-from app.translate.needs import needs_machines, request_of
+from app.translate.needs import needs_machines, parts_of, request_of
 from app.translate.program import places_of, task_of
 from schemas.errors import DeniedByDrms, InvalidArgument, TryLater
 from schemas.machines import MachineInfo, QueueInfo
@@ -44,7 +45,10 @@ async def _checked(caller: Caller, site: Site, template: JobTemplate, max_age: f
     parts = request.components or (request,)
     if (request.nodes or 1) > 1 and not site.adapter.traits.spans_hosts:
         raise InvalidArgument(f"nodes is {request.nodes}, but a job on {site.name} runs on one machine. Leave it out.")
+    granted = None
     with suppress(TryLater):
+        if template.reservation_id:
+            granted = await usable_reservation(site, template.reservation_id, max_age, caller.account.name)
         if request.wallclock or any(part.queue or part.slots > 1 for part in parts):
             queues = (await site.queues.get(max_age)).value
             usable = [queue for queue in queues if await site.adapter.may_use(caller.account, queue)]
@@ -52,10 +56,26 @@ async def _checked(caller: Caller, site: Site, template: JobTemplate, max_age: f
                 _check_queue(site, part, request.wallclock, queues, usable)
         if needs_machines(template) or any(part.memory or part.slots > 1 for part in parts):
             machines = (await site.machines.get(max_age)).value
-            request = request_of(template, site.settings, machines, None)
+            request = request_of(template, site.settings, await site.survey(parts_of(template), machines), None)
             for part in request.components or (request,):
                 _check_size(part if site.adapter.traits.spans_hosts else part._replace(nodes=1), machines)
-    return request
+    if not site.machines.last:  # An expression can be wrong whatever the machines are.
+        await site.survey(parts_of(template), ())
+    if granted is None:
+        return request
+    _check_fit(request, granted)
+    return request._replace(reservation=granted.native_id)
+
+
+def _check_fit(request: Request, granted: Reserved) -> None:
+    parts = request.components or (request,)
+    slots, hosts = sum(part.slots for part in parts), {host for host, _ in granted.machines}
+    if granted.slots and slots > granted.slots:
+        raise InvalidArgument(f"minSlots is {slots}, but the reservation has {granted.slots}. Ask for fewer.")
+    if hosts and any((part.nodes or 1) > len(hosts.intersection(part.hosts or hosts)) for part in parts):
+        raise InvalidArgument("Too few of the reservation's machines will do for the job. Ask for less, or for others.")
+    if request.start_time and request.start_time >= granted.end:
+        raise InvalidArgument("startTime is after the reservation's end. Give an earlier one.")
 
 
 def _check_queue(

@@ -18,11 +18,21 @@ _NEEDS = {
     Capability.JT_MAXSLOTS: ("maxSlots",),
     Capability.JT_ACCOUNTINGID: ("accountingId",),
 }
+_RESERVING = (
+    Capability.ADVANCE_RESERVATION,
+    Capability.RESERVE_SLOTS,
+    Capability.RT_STARTNOW,
+    Capability.RT_DURATION,
+    Capability.RT_MACHINEOS,
+    Capability.RT_MACHINEARCH,
+)
 _EXTENSIONS = {
     "JobTemplate": "script application nodes slotsPerProcess exclusive labels dependencies staging substitutions "
     "requirements components nativeOptions",
     "JobInfo": "drms sessionName nativeId nativeState workingDirectory jobArrayId arrayIndex sweepValues labels "
     "confirmedAt retryOf",
+    "ReservationTemplate": "requirements",
+    "ReservationInfo": "reservationState annotation drms sessionName nativeId",
     "MachineInfo": "attributes",
     "QueueInfo": "attributes",
     "DrmaaNotification": "time drms jobSubState jobArrayId arrayIndex",
@@ -38,6 +48,7 @@ async def describe_drms(site: Site) -> DrmsInfo:
     with suppress(TryLater):
         version = Version.parse((site.scheduler.last or await site.scheduler.get()).value.version)
     unsupported = site.unsupported_attributes()
+    capabilities = [capability for capability, needs in _NEEDS.items() if not unsupported.keys() & needs]
     return DrmsInfo(
         name=site.name,
         adapter=site.settings.adapter,
@@ -45,7 +56,7 @@ async def describe_drms(site: Site) -> DrmsInfo:
         version=version,
         drmaa_name="batchgate",
         drmaa_version=Version(major="2", minor="2"),
-        capabilities=[capability for capability, needs in _NEEDS.items() if not unsupported.keys() & needs],
+        capabilities=capabilities if site.why_no_reservations() else [*capabilities, *_RESERVING],
         job_categories=list(site.settings.categories),
         applications=[
             ApplicationInfo(name=application.name, version=application.version, description=application.description)

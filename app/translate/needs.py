@@ -5,9 +5,8 @@ from operator import itemgetter
 
 from adapters.contract import Request
 from app.config.catalogue import Application, Catalogue, JobCategory
-from app.translate.hosts import filters_hosts, suitable_hosts
+from app.translate.hosts import Survey, filters_hosts, suitable_hosts
 from schemas.errors import InvalidArgument
-from schemas.machines import MachineInfo
 from schemas.template import Component, JobTemplate, Limit
 
 _SCHEDULED = itemgetter(
@@ -63,14 +62,14 @@ def needs_machines(template: JobTemplate) -> bool:
 def request_of(
     template: JobTemplate,
     catalogue: Catalogue,
-    machines: Sequence[MachineInfo] | None,
+    survey: Survey | None,
     reservation: str | None,
 ) -> Request:
-    """Without `machines`, the demands on hosts are left out."""
+    """Without `survey`, the demands on hosts are left out."""
     application = application_of(template, catalogue)
     queue = template.queue_name or (application.queue_name if application else None)
     parts = tuple(
-        _resources(part, category_of(part, application, catalogue), queue, machines) for part in parts_of(template)
+        _resources(part, category_of(part, application, catalogue), queue, survey) for part in parts_of(template)
     )
     return parts[0]._replace(
         components=parts if template.components else (),
@@ -91,7 +90,7 @@ def slots_of(part: Component) -> int:
 
 
 def _resources(
-    part: Component, category: JobCategory, queue: str | None, machines: Sequence[MachineInfo] | None
+    part: Component, category: JobCategory, queue: str | None, survey: Survey | None
 ) -> Request:
     request = Request(
         slots=slots_of(part),
@@ -103,9 +102,9 @@ def _resources(
         queue=part.queue_name or queue,
         native_options=tuple(((part.native_options or {}) | category.native_options).items()),
     )
-    if machines is None or not filters_hosts(part):
+    if survey is None or not filters_hosts(part):
         return request
-    hosts = suitable_hosts(part, request.queue, machines)
+    hosts = suitable_hosts(part, request.queue, survey)
     chosen = set(hosts)
-    others = tuple(machine.name for machine in machines if machine.name not in chosen)
+    others = tuple(machine.name for machine in survey.machines if machine.name not in chosen)
     return request._replace(hosts=tuple(hosts), excluded_hosts=others) if others else request
