@@ -33,7 +33,7 @@ def parse_accounting(output: str, instance: str, queues: Mapping[str, Queue]) ->
             continue
         task = record.get("taskid", "")
         native_id = record.get("jobnumber", "") + (f".{task}" if task.isdigit() else "")
-        key = native_id, record.get("owner", ""), record.get("qsub_time")
+        key = native_id, record.get("owner", ""), record.get("jobname")  # Ids are reused.
         restarts = jobs[key].restarts + 1 if key in jobs and jobs[key].sub_state == SubState.PREEMPTED else 0
         signal = int(status) - 128 if failed != "0" and 128 < int(status) < 128 + NSIG else None
         if restarts and (failed, int(status)) == ("0", _CLAIM_LOST):
