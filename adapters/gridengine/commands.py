@@ -39,10 +39,10 @@ class GridEngineOptions(Options):
 
 
 def qsub_argv(submission: Submission, options: GridEngineOptions, queue_limits: Collection[float] = ()) -> list[str]:
-    """The script comes on standard input, and opens its own streams. It overrides what sge_request could spoil."""
+    """The script comes on standard input, and opens its own streams. Defaults from sge_request are overridden."""
     request = submission.request
     argv = ["qsub", *site_options(request.native_options), "-terse", "-N", job_name(submission)]
-    argv += ["-hard", "-C", "", "-b", "n", "-sync", "n", "-now", "n", "-S", "/bin/sh", "-wd", "/"]
+    argv += ["-hard", "-C", "", "-b", "n", "-S", "/bin/sh", "-wd", "/"]
     argv += ["-i", "/dev/null", "-o", "/dev/null", "-e", "/dev/null", "-r", "y" if request.rerunnable else "n"]
     if submission.hold:
         argv.append("-h")

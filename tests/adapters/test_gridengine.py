@@ -62,17 +62,18 @@ def load(lab, option, text, **values):
     lab.run("qconf", option, str(path))
 
 
-def qmaster(lab):
-    return int((lab.folder / "spool/qmaster/qmaster.pid").read_text())
+def tell(lab, daemon, how):
+    (path,) = (lab.folder / "spool").rglob(f"{daemon}.pid")
+    os.kill(int(path.read_text()), how)
 
 
 @contextmanager
 def frozen(lab):
-    os.kill(qmaster(lab), signal.SIGSTOP)
+    tell(lab, "qmaster", signal.SIGSTOP)
     try:
         yield
     finally:
-        os.kill(qmaster(lab), signal.SIGCONT)
+        tell(lab, "qmaster", signal.SIGCONT)
 
 
 def test_the_sites_time_zone_and_locale_change_nothing(sge):
@@ -221,7 +222,7 @@ def test_late_accounting_is_waited_for_only_where_the_record_cannot_tell():
 
 def test_a_frozen_or_dead_qmaster_delays_only_its_own_jobs(scratch):
     with private_lab("gridengine") as lab:
-        tables = {"sge": drms_table("gridengine", lab, command_timeout=3, **BRISK), "local": drms_table("local")}
+        tables = {"sge": drms_table("gridengine", lab, command_timeout=2, **BRISK), "local": drms_table("local")}
         with running_gateway(tables) as gateway:
             api, local = gateway.client("sge"), gateway.client("local")
 
@@ -237,8 +238,9 @@ def test_a_frozen_or_dead_qmaster_delays_only_its_own_jobs(scratch):
                 assert [api.read(job)["jobState"] for job in (old, held, new)] == ["RUNNING", "QUEUED_HELD", "QUEUED"]
             assert (api.wait(new)["jobState"], stdout_of(new)) == ("DONE", "ran\n")
 
-            os.kill(qmaster(lab), signal.SIGKILL)
+            tell(lab, "qmaster", signal.SIGKILL)
             eventually(lambda: not is_available())
+            tell(lab, "execd", signal.SIGKILL)  # Left alone, it would take half a minute to come back.
             (scratch / "go").touch()
             assert [api.read(job)["jobState"] for job in (old, held)] == ["RUNNING", "QUEUED_HELD"]
             lab.script("up")
@@ -254,7 +256,7 @@ def test_a_sites_rules_are_followed():
         lab.run("qconf", "-au", "@alice", "vip")
         load(lab, "-Aq", lab.run("qconf", "-sq", "all.q"), qname="vip.q", user_lists="vip", pe_list="NONE")
         lab.run("qconf", "-mattr", "queue", "xuser_lists", "vip", "short.q")
-        (lab.folder / "default/common/sge_request").write_text("-sync y -b y -cwd -r y -S /bin/false -soft\n")
+        (lab.folder / "default/common/sge_request").write_text("-b y -cwd -r y -S /bin/false -soft\n")
         (lab.folder / "default/common/sge_qstat").write_text("-s r -u nobody\n")
         table = drms_table("gridengine", lab, parallel_environment="anywhere", env={"PATH": DEFAULT_PATH}, **BRISK)
         with running_gateway({"sge": table}) as gateway:
