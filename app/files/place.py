@@ -30,6 +30,11 @@ _REMEDIES = {
 }
 
 
+def complaint(result: Result) -> tuple[type[GatewayError], str]:
+    cause = next((cause for cause in _CAUSES if result.words.endswith(cause)), None)
+    return (_CAUSES[cause], cause) if cause else (TryLater, result.words)
+
+
 class Place(NamedTuple):
     runner: Runner
     account: Account
@@ -42,8 +47,7 @@ class Place(NamedTuple):
 
     def failure(self, verb: str, result: Result) -> GatewayError:
         """The error for what a script complained of."""
-        cause = next((cause for cause in _CAUSES if result.words.endswith(cause)), None)
-        kind = _CAUSES[cause] if cause else TryLater
+        kind, cause = complaint(result)
         if kind is InvalidState and verb != "write":  # Nothing can be below a file.
             kind = NotFound
-        return kind(f"Cannot {verb} {self.path}: {cause or result.words}. {_REMEDIES.get(kind, 'Check the path.')}")
+        return kind(f"Cannot {verb} {self.path}: {cause}. {_REMEDIES.get(kind, 'Check the path.')}")

@@ -11,15 +11,20 @@ from schemas.files import FileInfo
 _CLOSE_PATIENCE = 600  # NFS writes all that it has cached when a file is closed.
 
 # Input also ends when the gateway dies, so only the seal after the last byte shows that all has come.
-_WRITE = rf"""
+RECEIVE_SEALED = """
+receive_sealed() {
+    (set -C && exec cat >"$1") && [ "$(tail -c ${#2} -- "$1")" = "$2" ] && truncate -s -${#2} -- "$1"
+}
+"""
+
+_WRITE = rf"""{RECEIVE_SEALED}
 umask 077
 [ ! -d "$1" ] || {{ echo "Is a directory" >&2 && exit 1; }}
 [ -d "${{1%/*}}/" ] || mkdir -p -- "${{1%/*}}" || exit
 part=${{1%/*}}/.batchgate-$2.part
 trap 'rm -f -- "$part"' EXIT
 trap 'exit 1' TERM PIPE
-set -C
-cat >"$part" && [ "$(tail -c ${{#2}} -- "$part")" = "$2" ] && truncate -s -${{#2}} -- "$part" || exit
+receive_sealed "$part" "$2" || exit
 if [ -e "$1" ] || [ -L "$1" ]; then printf old; else printf new; fi
 if [ -f "$1" ]; then chmod --reference="$1" -- "$part" || exit; fi
 if [ -n "$3" ]; then chmod u+x -- "$part" || exit; fi

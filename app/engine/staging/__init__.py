@@ -1,0 +1,1 @@
+"""Fetches jobs' inputs before they run, and delivers their outputs after."""
