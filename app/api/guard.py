@@ -128,6 +128,6 @@ def _audit_entry(
         "created": created,
         "jobId": named.get("jobId"),
         "jobArrayId": named.get("jobArrayId"),
-        "jobIds": request.get(JOB_IDS),
+        "jobIds": [text[:40] for text in request.get(JOB_IDS, ())] or None,
         "asAdmin": (request[CALLER] and request[CALLER].oversees) or None,
     }
