@@ -328,9 +328,11 @@ paths:
           application/xml:
             schema:
               type: string
+              format: binary
           text/xml:
             schema:
               type: string
+              format: binary
           application/jsdl+json:
             schema:
               $ref: '#/components/schemas/JobDefinition'
@@ -1458,9 +1460,11 @@ paths:
           application/xml:
             schema:
               type: string
+              format: binary
           text/xml:
             schema:
               type: string
+              format: binary
           application/jsdl+json:
             schema:
               $ref: '#/components/schemas/JobDefinition'
@@ -3005,14 +3009,12 @@ paths:
             text/plain:
               schema:
                 type: string
-                format: binary
         '206':
           description: The range.
           content:
             text/plain:
               schema:
                 type: string
-                format: binary
         '401':
           description: The token is absent or not valid.
           content:
@@ -3095,14 +3097,12 @@ paths:
             text/plain:
               schema:
                 type: string
-                format: binary
         '206':
           description: The range.
           content:
             text/plain:
               schema:
                 type: string
-                format: binary
         '401':
           description: The token is absent or not valid.
           content:
@@ -5201,9 +5201,11 @@ paths:
           application/xml:
             schema:
               type: string
+              format: binary
           text/xml:
             schema:
               type: string
+              format: binary
           application/jsdl+json:
             schema:
               $ref: '#/components/schemas/JobDefinition'
@@ -5286,6 +5288,7 @@ paths:
             application/xml:
               schema:
                 type: string
+                format: binary
         '401':
           description: The token is absent or not valid.
           content:
@@ -5514,9 +5517,11 @@ paths:
           application/xml:
             schema:
               type: string
+              format: binary
           text/xml:
             schema:
               type: string
+              format: binary
           application/jsdl+json:
             schema:
               $ref: '#/components/schemas/JobDefinition'
@@ -6312,11 +6317,28 @@ components:
         size:
           type: integer
         counts:
-          additionalProperties:
-            type: integer
-          propertyNames:
-            $ref: '#/components/schemas/JobState'
+          additionalProperties: false
           type: object
+          description: The nine states of DRMAA v2.
+          properties:
+            QUEUED:
+              type: integer
+            QUEUED_HELD:
+              type: integer
+            RUNNING:
+              type: integer
+            SUSPENDED:
+              type: integer
+            REQUEUED:
+              type: integer
+            REQUEUED_HELD:
+              type: integer
+            DONE:
+              type: integer
+            FAILED:
+              type: integer
+            UNDETERMINED:
+              type: integer
       required:
       - jobArrayId
       - size
@@ -6336,12 +6358,28 @@ components:
         size:
           type: integer
         counts:
-          additionalProperties:
-            type: integer
-          propertyNames:
-            $ref: '#/components/schemas/JobState'
+          additionalProperties: false
           type: object
           description: Members by state, without the states that have none. A retried member counts once, as its retry.
+          properties:
+            QUEUED:
+              type: integer
+            QUEUED_HELD:
+              type: integer
+            RUNNING:
+              type: integer
+            SUSPENDED:
+              type: integer
+            REQUEUED:
+              type: integer
+            REQUEUED_HELD:
+              type: integer
+            DONE:
+              type: integer
+            FAILED:
+              type: integer
+            UNDETERMINED:
+              type: integer
         directory:
           type: string
           description: Each member's own folder is `directory/INDEX`.
@@ -6597,7 +6635,7 @@ components:
           type: string
         condition:
           $ref: '#/components/schemas/Condition'
-          default: succeeded
+          description: The default is `"succeeded"`.
       type: object
     DrmsInfo:
       properties:
@@ -6781,13 +6819,6 @@ components:
           description: What to pass as `ignore` to waive it, where that is possible.
       required:
       - message
-      type: object
-    HTTPValidationError:
-      properties:
-        detail:
-          items:
-            $ref: '#/components/schemas/ValidationError'
-          type: array
       type: object
     Health:
       properties:
@@ -7145,13 +7176,28 @@ components:
           maxItems: 10000
           type: array
         resourceLimits:
-          additionalProperties:
-            anyOf:
-            - type: integer
-            - type: string
-          propertyNames:
-            $ref: '#/components/schemas/Limit'
+          additionalProperties: false
           type: object
+          description: The two times are in seconds, `OPEN_FILES` is a count, and the others are in KiB.
+          properties:
+            CORE_FILE_SIZE:
+              anyOf: &id001
+              - type: integer
+              - type: string
+            CPU_TIME:
+              anyOf: *id001
+            DATA_SIZE:
+              anyOf: *id001
+            FILE_SIZE:
+              anyOf: *id001
+            OPEN_FILES:
+              anyOf: *id001
+            STACK_SIZE:
+              anyOf: *id001
+            VIRTUAL_MEMORY:
+              anyOf: *id001
+            WALLCLOCK_TIME:
+              anyOf: *id001
         accountingId:
           maxLength: 255
           minLength: 1
@@ -8445,26 +8491,6 @@ components:
       enum:
       - started
       - terminated
-    ValidationError:
-      properties:
-        loc:
-          items:
-            anyOf:
-            - type: string
-            - type: integer
-          type: array
-        msg:
-          type: string
-        type:
-          type: string
-        input: {}
-        ctx:
-          type: object
-      type: object
-      required:
-      - loc
-      - msg
-      - type
     Version:
       properties:
         major:
@@ -8495,15 +8521,15 @@ components:
           description: The default is every job of the session.
         until:
           $ref: '#/components/schemas/Until'
-          default: terminated
+          description: The default is `"terminated"`.
         mode:
           $ref: '#/components/schemas/WaitMode'
-          default: any
+          description: The default is `"any"`.
         timeout:
           type: number
           maximum: 300.0
           minimum: 0.0
-          default: 30
+          description: The default is `30`.
       additionalProperties: false
       type: object
     WebhookInfo:

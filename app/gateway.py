@@ -1,6 +1,5 @@
 """One running gateway process: its store, its DRMSs and its background work."""
 
-import fcntl
 import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
@@ -20,7 +19,7 @@ from app.engine.leadership import campaign
 from app.engine.site import Site
 from app.engine.workers import workers_for
 from app.ids import IdSource
-from app.store.connect import migrate, open_engine
+from app.store.connect import lock_sqlite, migrate, open_engine
 from app.store.database import Database
 from app.store.gateway import register_replica
 from app.store.hub import Hub
@@ -51,12 +50,8 @@ class Gateway:
 
 def prepare_state(home: Path, settings: Settings) -> None:
     """Once for each `serve`, before any worker starts. Raises SetupError."""
-    if settings.database_url is None:
-        lock = os.open(home / "serve.lock", os.O_CREAT | os.O_WRONLY, 0o600)  # Held until we exit.
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise SetupError(f"Another gateway is using {home}. Several replicas need PostgreSQL.") from None
+    if settings.database_url is None and not lock_sqlite(home):
+        raise SetupError(f"Another gateway is using {home}. Several replicas need PostgreSQL.")
     for name, drms in settings.drms.items():
         if drms.hint_dir and not os.access(drms.hint_dir, os.R_OK | os.W_OK):
             raise SetupError(f"The hint_dir of {name}, {drms.hint_dir}, must be a folder that the gateway owns.")

@@ -2,6 +2,7 @@
 
 # _bg_processes ROOTS JOB_IDS [SPARED]: "pid cpu_ticks" for each process of some jobs. That is whatever
 # descends from a root, is in a root's session, or is ours and bears a job's mark, less SPARED's subtree.
+# Parents come first, so that a launch script knows of a signal before its program dies of it.
 _bg_processes() {
     {
         _bg_files=/dev/null
@@ -25,8 +26,9 @@ _bg_processes() {
             for (pid in parent) {
                 ours = depth = 0
                 for (p = pid; p in parent && p != spared && depth++ < 999; p = parent[p]) if (p in marked) ours = 1
-                if (ours && p != spared) print pid, ticks[pid]
+                if (ours && p != spared) level[depth] = level[depth] pid " " ticks[pid] "\n"
             }
+            for (depth = 1; depth <= 1000; depth++) printf "%s", level[depth]
         }'
 }
 

@@ -17,11 +17,12 @@ from adapters.contract import (
     Submission,
     Traits,
 )
+from adapters.launch.records import CLAIM_LOST
 from adapters.launch.script import Dialect
 from adapters.local.executor import Executor
+from adapters.local.job import LocalJob
 from adapters.local.machine import HOST, QUEUE, describe_host
 from adapters.local.processes import launch_argv
-from adapters.local.job import LocalJob
 from adapters.reservations import Booking, Reserved, Reserving, Unavailable
 from schemas.drms import NativeSubmission
 from schemas.errors import InvalidArgument, TryLater
@@ -39,7 +40,7 @@ class LocalAdapter(Adapter, Reserving):
     options = LocalOptions
     traits = Traits(
         drms_name="batchgate local executor",
-        dialect=Dialect(task="${2##*.}", native_id="$2", placement=f"{HOST} $5 {QUEUE}"),
+        dialect=Dialect("${2##*.}", "$2", f"{HOST} $5 {QUEUE}", reserved_statuses=(CLAIM_LOST,)),
         unsupported={
             "email": _NO_MAIL,
             "emailOnStarted": _NO_MAIL,

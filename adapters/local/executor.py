@@ -16,8 +16,9 @@ from cachetools import TTLCache
 
 from adapters.accounts import find_account
 from adapters.contract import Leader
-from adapters.local.processes import find_running, launch_argv, signal_trees
+from adapters.launch.records import CLAIM_LOST
 from adapters.local.job import LocalJob
+from adapters.local.processes import find_running, launch_argv, signal_trees
 from adapters.local.queue import Queue
 from adapters.reservations import Reserved
 from adapters.runner import Runner
@@ -159,7 +160,8 @@ class Executor:
         while self._exited:
             jobs, self._exited = self._exited, []
             began = time.monotonic()
-            await self.kill(jobs)
+            # The processes with the id of a copy that lost the claim are those of the copy that won it.
+            await self.kill([job for job in jobs if os.WEXITSTATUS(job.wait_status or 0) != CLAIM_LOST])
             for job in jobs:
                 self._retire(job)
             await asyncio.sleep(min(5 * (time.monotonic() - began), 0.25))

@@ -1,9 +1,11 @@
 """Reads what squeue and sacct say of jobs."""
 
 import os
+from collections import defaultdict
 from functools import lru_cache
 
 from adapters.contract import Observation
+from adapters.launch.records import CLAIM_LOST
 from adapters.slurm.nodes import expand_hosts
 from schemas.errors import DrmCommunication
 from schemas.states import ENDED, HELD, JobState, SubState
@@ -44,6 +46,8 @@ _REASONS = {
     "Reservation": SubState.RESERVATION,
     "JobArrayTaskLimit": SubState.THROTTLED,
 }
+_INTERRUPTED = ("NODE_FAIL", "PREEMPTED", "REQUEUED", "RESIZING")
+_REQUEUE_TAKES = 3600
 _LAUNCH_FAILURE = 53  # Slurm's error number 4021, shown as if it were a signal.
 
 
@@ -104,45 +108,61 @@ def _one_job(leader: Observation, component: Observation) -> Observation:
 
 
 def parse_accounting(output: str) -> list[Observation]:
+    """Each attempt has a row, with a submit time of its own. The last gives the verdict, the first the time."""
+    jobs: dict[str, list[Observation]] = defaultdict(list)
+    rows = filter(None, map(_accounting_row, output.splitlines()))
+    for row in sorted(rows, key=lambda row: row.submitted_at or 0):
+        same_id = jobs[row.native_id]
+        if same_id and _is_next_attempt(same_id[-1], row):
+            earlier = same_id.pop()
+            row = row._replace(submitted_at=earlier.submitted_at, restarts=earlier.restarts + 1)
+        same_id.append(row)
+    return [job for same_id in jobs.values() for job in same_id if job.state in ENDED]
+
+
+def _is_next_attempt(earlier: Observation, row: Observation) -> bool:
+    """If not, the id has been recycled."""
+    pause = (row.submitted_at or 0) - (earlier.finished_at or 0)
+    return earlier.native_state in _INTERRUPTED and pause < _REQUEUE_TAKES
+
+
+def _accounting_row(line: str) -> Observation | None:
     """No field holds a user's text, so the plain delimiter will do."""
-    jobs = []
-    for line in output.splitlines():
-        fields = line.split("|")
-        if len(fields) != ACCOUNTING_FIELDS.count(",") + 1:
-            continue
-        job_id, user, native_state, code, queue, cpus, nodes, submitted, started, finished = fields
-        native_id, _, component = job_id.partition("+")
-        task = native_id.partition("_")[2] or "1"
-        status, _, signal = code.partition(":")
-        if component not in ("", "0") or not (task + status + signal).isdigit():
-            continue
-        native_state = native_state.partition(" ")[0]  # As in "CANCELLED by 1001".
-        raw = str(int(signal) & 127 or int(status) << 8)
-        state, sub_state, annotation, exit_status, exit_signal = _interpret(native_state, "None", raw)
-        nodes = "" if nodes == "None assigned" else nodes
-        slots = int(cpus) if nodes and cpus.isdigit() else None
-        if state in ENDED:
-            jobs.append(
-                Observation(
-                    native_id,
-                    user,
-                    None,
-                    int(task),
-                    state,
-                    native_state,
-                    sub_state,
-                    annotation,
-                    queue=queue,
-                    slots=slots,
-                    machines=_machines(nodes, slots),
-                    submitted_at=_instant(submitted),
-                    started_at=_instant(started) if nodes else None,
-                    finished_at=_instant(finished),
-                    exit_status=exit_status,
-                    signal=exit_signal,
-                )
-            )
-    return jobs
+    fields = line.split("|")
+    if len(fields) != ACCOUNTING_FIELDS.count(",") + 1:
+        return None
+    job_id, user, native_state, code, queue, cpus, nodes, submitted, started, finished = fields
+    native_id, _, component = job_id.partition("+")
+    task = native_id.partition("_")[2] or "1"
+    status, _, signal = code.partition(":")
+    if component not in ("", "0") or not (task + status + signal).isdigit():
+        return None
+    native_state = native_state.partition(" ")[0]  # As in "CANCELLED by 1001".
+    raw = str(int(signal) & 127 or int(status) << 8)
+    state, sub_state, annotation, exit_status, exit_signal = _interpret(native_state, "None", raw)
+    if sub_state == SubState.EXIT_STATUS and exit_status != CLAIM_LOST:  # sacct drops the highest bit.
+        annotation = f"The program exited with status {status} or {int(status) + 128}: Slurm's accounting mixes them."
+        exit_status = None
+    nodes = "" if nodes == "None assigned" else nodes
+    slots = int(cpus) if nodes and cpus.isdigit() else None
+    return Observation(
+        native_id,
+        user,
+        None,
+        int(task),
+        state,
+        native_state,
+        sub_state,
+        annotation,
+        queue=queue,
+        slots=slots,
+        machines=_machines(nodes, slots),
+        submitted_at=_instant(submitted),
+        started_at=_instant(started) if nodes else None,
+        finished_at=_instant(finished),
+        exit_status=exit_status,
+        signal=exit_signal,
+    )
 
 
 @lru_cache(1024)

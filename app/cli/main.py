@@ -8,6 +8,7 @@ import click
 
 from app.cli import admin, completion, control, files, jobs, logs, reservations, resources, sessions, submit
 from app.cli.failures import Exit, Failure
+from app.cli.move_database import move_database
 from app.cli.output import note
 
 SECTIONS: dict[str, list[click.Command]] = {
@@ -23,7 +24,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         resources.whoami,
         completion.completion,
     ],
-    "Administration": admin.COMMANDS,
+    "Administration": [*admin.COMMANDS, move_database],
 }
 
 

@@ -63,6 +63,7 @@ class Handover:
                 del self._term.in_flight[submission.tag]
             if isinstance(error, _Overtaken):
                 return []
+            self._term.reconciler.ring()  # The commit may have gone through all the same.
             raise
         return [Group(submission._replace(max_parallel=limit), jobs) for submission, jobs in groups]
 

@@ -1,5 +1,6 @@
 """Works through the jobs of one phase, each array or session beside the others."""
 
+import time
 from collections.abc import Awaitable, Callable
 
 from adapters.tasks import persevere
@@ -24,9 +25,13 @@ async def serve_lanes(term: Term, phase: Phase, drain: Callable[[int], Awaitable
         return await persevere(lambda: term.db.read(work.lanes, term.site.name, phase))
 
     with term.hub.listen(hub.work_of(term.site.name, phase)) as bell:
+        rescan_at = 0.0
         while True:
             lanes, bell.details = bell.details, set()
-            for lane in lanes or await every_lane():
+            # A notice is lost with its database connection, and those of other lanes must not put off the rescan.
+            if not lanes or time.monotonic() >= rescan_at:
+                lanes, rescan_at = lanes.union(await every_lane()), time.monotonic() + _RESCAN
+            for lane in lanes:
                 if lane not in again:
                     term.tasks.spawn(serve(lane))
                 again[lane] = True

@@ -137,6 +137,8 @@ def _without_record(job: JobRow, seen: Observation | None, record: Record) -> Ou
         return Outcome(JobState.FAILED, SubState.LAUNCH_FAILED, words)
     if seen and seen.exit_status and seen.exit_status != CLAIM_LOST:
         return _exited(seen.exit_status)
+    if seen and seen.sub_state == SubState.EXIT_STATUS and seen.annotation:
+        return Outcome(JobState.FAILED, SubState.EXIT_STATUS, seen.annotation)
     words = "The job started, but the scheduler cannot say how it ended, and it left no exit record."
     return Outcome(JobState.UNDETERMINED, SubState.OUTCOME_UNKNOWN, words)
 

@@ -83,7 +83,7 @@ def _way(job: JobRow, changes: Values) -> tuple[JobState, ...]:
     """The states that the job passes through, also those that polling missed."""
     goal = changes.get("state", job.state)
     stops = []
-    if job.state in NOT_STARTED and changes.get("dispatch_time"):
+    if job.state not in EXECUTING and changes.get("dispatch_time"):
         stops.append(JobState.RUNNING)
     elif job.state in EXECUTING and goal in EXECUTING and changes.get("restarts"):
         stops.append(JobState.REQUEUED)

@@ -1,5 +1,7 @@
 """Opens the database, and brings its schema up to date."""
 
+import fcntl
+import os
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +59,16 @@ def _refuse_network_folder(database: Path) -> None:
             f"{path.parent} is on a network file system ({kind}), where SQLite can lose data. "
             "Set BATCHGATE_HOME to a folder on a local disk, or set database_url for PostgreSQL."
         )
+
+
+def lock_sqlite(home: Path) -> bool:
+    """Until this process exits. False if another has the lock."""
+    lock = os.open(home / "serve.lock", os.O_CREAT | os.O_WRONLY, 0o600)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def postgresql_url(text: str) -> URL:

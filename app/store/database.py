@@ -6,7 +6,7 @@ import logging
 import queue
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 CHANNEL = "batchgate"
 WRITE_LOCK = 0x6267
 _BATCH = 128
+_PATIENCE = 20
 _NOTICES_PER_MESSAGE = 150
 
 Arguments = ParamSpec("Arguments")
@@ -61,7 +62,7 @@ class Database:
 
     async def read(self, query: Query[Arguments, Answer], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         work = partial(self._read, query, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._readers, work)
+        return await self._in_time(asyncio.get_running_loop().run_in_executor(self._readers, work))
 
     async def peek(self, query: Query[Arguments, Answer], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         """Read a few rows by key. SQLite does that in less time than it takes to wake a thread."""
@@ -76,7 +77,16 @@ class Database:
         """
         future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._writes.put(_Write(lambda tx: query(tx, *args, **kwargs), future))
-        return await future
+        return await self._in_time(future)
+
+    async def _in_time(self, answer: Awaitable[Answer]) -> Answer:
+        """A server that hangs keeps its connections open, so no time-out of the network notices."""
+        if not self.shared:
+            return await answer
+        try:
+            return await asyncio.wait_for(answer, _PATIENCE)
+        except TimeoutError:
+            raise OutOfResource("The gateway's database does not answer. Try again shortly.") from None
 
     def _read(self, query: Callable[..., Answer], *args: Any, **kwargs: Any) -> Answer:
         try:

@@ -61,7 +61,21 @@ def test_accounting_skips_steps_ranges_and_live_jobs():
     states = {"5_1": "CANCELLED by 1001|0:15", "5_[2-9%1]": "PENDING|0:0", "6+0": "FAILED|3:0", "6+1": "COMPLETED|0:0"}
     output = "".join(f"{name}|alice|{state}|batch|1|n1|100|110|120\n" for name, state in states.items())
     found = [(job.native_id, job.sub_state, job.exit_status) for job in parse_accounting(output)]
-    assert found == [("5_1", "terminated", None), ("6", "exit_status", 3)]
+    assert found == [("5_1", "terminated", None), ("6", "exit_status", None)]
+
+
+@pytest.mark.parametrize(
+    ("second_row", "expected"),
+    [
+        ("COMPLETED|0:0|batch|1|n1|121|130|140", [("COMPLETED", 100, 1)]),
+        ("RUNNING|0:0|batch|1|n1|121|130|Unknown", []),
+        ("COMPLETED|0:0|batch|1|n1|90000|90010|90020", [("NODE_FAIL", 100, 0), ("COMPLETED", 90000, 0)]),
+    ],
+    ids=["rerun", "still running", "recycled id"],
+)
+def test_accounting_has_a_row_for_each_attempt(second_row, expected):
+    jobs = parse_accounting(f"8|alice|NODE_FAIL|0:0|batch|1|n2|100|110|120\n8|alice|{second_row}\n")
+    assert [(job.native_state, job.submitted_at, job.restarts) for job in jobs] == expected
 
 
 @pytest.mark.parametrize(
