@@ -112,7 +112,8 @@ def _hold(ad: Ad, spent: bool) -> _Verdict:
     if spent:
         words = f"HTCondor stopped the job to hold it, and it is not rerunnable: {reason}"
         return _Verdict(JobState.FAILED, SubState.TERMINATED if code == _BY_REQUEST else SubState.PREEMPTED, words)
-    if code == _AT_SUBMISSION or (code == _BY_REQUEST and reason.endswith(f"(by user {ad.get('Owner')})")):
+    holder = reason.rpartition("(by user ")[2].removesuffix(")").partition("@")[0]
+    if code == _AT_SUBMISSION or (code == _BY_REQUEST and holder == ad.get("Owner")):
         return _USER_HOLD
     return _Verdict(JobState.QUEUED_HELD, SubState.SYSTEM_HOLD, f"HTCondor holds the job: {reason}")
 

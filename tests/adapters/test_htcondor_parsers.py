@@ -42,6 +42,7 @@ def seen(name, **changes):
         ("suspended", {}, "SUSPENDED", None, False, ""),
         ("submitted-held", {}, "QUEUED_HELD", "user_hold", False, ""),
         ("held-by-owner", {}, "QUEUED_HELD", "user_hold", False, ""),
+        ("held-by-owner", {"HoldReason": "Later (by user alice@example.org)"}, "QUEUED_HELD", "user_hold", False, ""),
         ("held-by-admin", {}, "QUEUED_HELD", "system_hold", False, "by user condor"),
         ("policy-hold", {}, "QUEUED_HELD", "system_hold", False, "PeriodicHold"),
         ("bad-macro", {}, "QUEUED_HELD", "system_hold", False, "Cannot expand"),
