@@ -45,7 +45,8 @@ SCHEDULERS = {
         "qsub -terse -h -b y -o /dev/null -e /dev/null /bin/echo $n", "qstat -g d | tail -n +3", "qdel -u alice"
     ),
     "htcondor": Native(
-        "condor_submit -terse executable=/bin/echo transfer_executable=false arguments=$n hold=true -queue 1 </dev/null",
+        "condor_submit -terse executable=/bin/echo transfer_executable=false arguments=$n hold=true "
+        "-queue 1 </dev/null",
         "condor_q -af ProcId",
         "condor_rm alice",
     ),

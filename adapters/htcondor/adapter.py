@@ -10,6 +10,7 @@ from adapters.accounts import Account
 from adapters.contract import Adapter, Context, JobRef, Observation, Options, SchedulerInfo, Submission, Traits
 from adapters.htcondor import commands, jobs, machines
 from adapters.launch.spool import discard_script, save_script
+from adapters.runner import Runner
 from schemas.drms import NativeSubmission
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo
@@ -56,6 +57,7 @@ class HTCondorAdapter(Adapter):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._kill_wait = HTCondorOptions(**context.options).kill_wait
+        self._files = Runner(timeout=self.runner.timeout)  # A hung home folder must not block the queries.
 
     async def _ask(self, argv: Sequence[str]) -> str:
         result = await self.runner.run(argv, self.context.observer, env=_ENV)
@@ -77,12 +79,12 @@ class HTCondorAdapter(Adapter):
 
     async def submit(self, submission: Submission) -> list[str]:
         native = self.native(submission)
-        await save_script(self.runner, submission.account, submission.script)
+        await save_script(self._files, submission.account, submission.script)
         try:
             output = await self._condor_submit(native.command, native.input, submission.account)
         except (InvalidArgument, DeniedByDrms):  # No job is left whose reaping would remove it.
             with suppress(GatewayError):
-                await discard_script(self.runner, submission.account, submission.script)
+                await discard_script(self._files, submission.account, submission.script)
             raise
         return commands.parse_submitted(output, submission.script.size)
 

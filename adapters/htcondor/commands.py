@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from adapters.contract import Request, Submission
 from adapters.htcondor.jobs import ONCE, START_TIME, TAG
+from adapters.launch.records import CLAIM_LOST
 from adapters.launch.script import Dialect
 from adapters.launch.spool import script_path
 from adapters.runner import Result
@@ -16,8 +17,8 @@ from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, Invalid
 # $1 is TAG-TASK. A late copy of an abandoned submit may find its successor's script, and has no task there.
 DIALECT = Dialect(task="${1#$_bg_tag-}", native_id="$2", placement="$3 $4 ")
 
-# 125 is what the script itself exits with when the work root is out of reach.
-_START = '[ -r "$0" ] || exit 125; exec /bin/sh "$0" "$@"'
+# With the work root out of reach, it ends as the script itself would.
+_START = f'[ -r "$0" ] || exit {CLAIM_LOST}; exec /bin/sh "$0" "$@"'
 _JOB_ID = "\0"  # Stands for a macro in a text that is yet to be escaped.
 _BACKSTOP = 60
 _SUBMITTED = re.compile(r"^([0-9]+)\.0 - \1\.([0-9]+)\s*$", re.MULTILINE)

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from adapters.accounts import find_account
+from adapters.accounts import find_account, own_account
 from adapters.contract import Context, JobRef
 from adapters.htcondor.adapter import HTCondorAdapter
+from adapters.htcondor.commands import DIALECT
+from adapters.launch.script import LaunchScript, Task
+from adapters.launch.spool import save_script
 from adapters.runner import Runner
 from schemas.states import Action
 from tests.support.client import body, eventually, outcome, path_of, problem, stdout_of
@@ -173,3 +176,45 @@ def test_an_odd_work_root_and_a_site_that_prefers_factories(pool, scratch):
         assert not [name for name in ad_of(pool, client.members(array)[0]) if name.startswith("JobMaterialize")]
         client.act(array, "release")
         assert [stdout_of(job)[: len(root)] for job in client.members(client.wait(array))] == [root] * 2
+
+
+def test_the_history_speaks_for_jobs_that_left_no_record(pool):
+    with running_gateway({"pool": drms_table("htcondor", record_grace=1, poll_interval=1)}) as gateway:
+        client, records = gateway.client(), gateway.folder / "alice-pool/records"
+        unshared = client.submit("true", submitAsHold=True)
+        (records / f"{unshared['jobId']}.launch").unlink()
+        client.act(unshared, "release")
+        jobs = [client.submit(f"rm {records}/$BATCHGATE_JOB_ID; exit {status}") for status in (0, 3)]
+        killed = client.submit("kill -KILL $PPID")
+        assert [outcome(client.wait(job)) for job in (*jobs, killed)] == [
+            ("DONE", None, 0, None),
+            ("FAILED", "exit_status", 3, None),
+            ("FAILED", "signal", None, "SIGKILL"),
+        ]
+        assert client.wait(unshared)["jobSubState"] == "launch_failed"
+        assert str(records.parent) in client.read(unshared)["annotation"]
+
+
+def test_an_id_that_is_gone_spoils_no_other(condor, pool, tmp_path):
+    job = condor.submit("true", submitAsHold=True)
+    adapter = HTCondorAdapter(Context(Runner(pool.env), "test", tmp_path))
+    refs = [JobRef("gone", "alice", "99999999.0"), JobRef(job["jobId"], "alice", job["nativeId"])]
+
+    async def look_and_remove():
+        assert [seen.native_id for seen in await adapter.look_up(refs)] == [job["nativeId"]]
+        await adapter.control(Action.TERMINATE, find_account("alice"), refs)
+
+    asyncio.run(look_and_remove())
+    assert condor.wait(job)["jobSubState"] == "terminated"
+
+
+def test_a_second_submit_replaces_the_script_of_its_own_jobs_only(tmp_path):
+    def save(tag, *job_ids):
+        script = LaunchScript(DIALECT, tag, str(tmp_path), "", False)
+        for job_id in job_ids:
+            script.add(Task(job_id, "/work", "/work", "/dev/null", "out", "err", ["true"]), 10**6)
+        asyncio.run(save_script(Runner(), own_account(), script))
+        return script.text()
+
+    first, second = save("first", "j1", "j2", "j3"), save("second", "j3", "j1")
+    assert [path.read_text() for path in sorted(tmp_path.glob("records/*"))] == [second, first, second]
