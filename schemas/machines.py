@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from schemas.base import Model
+from schemas.base import Model, Name, Text
 
 Attributes = dict[str, bool | int | float | str | list[str]]
 
@@ -78,6 +78,17 @@ class MachineInfo(Model):
     machine_arch: CpuArchitecture | None = None
     attributes: Attributes = Field(default_factory=dict)
     """What else the scheduler knows, such as `slots`, `features`, `gpus`, `queues` and `state`."""
+
+
+class MachineFilter(Model):
+    name: list[Text] | None = None
+    """Only these."""
+    requirements: Text | None = None
+    """A CEL expression over MachineInfo, such as `attributes.gpus > 0`."""
+    limit: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """Without it, all machines come in one answer."""
+    cursor: Name | None = None
+    """The `next` of the page before."""
 
 
 class QueueInfo(Model):

@@ -145,7 +145,7 @@ class LocalAdapter(Adapter, Reserving):
         return [known[job.native_id] for job in jobs if job.native_id in known]
 
     async def machines(self) -> list[MachineInfo]:
-        return [describe_host(self._slots)]
+        return [describe_host(self._slots, self._running.queue.capacity.used() if self._running else None)]
 
     async def queues(self) -> list[QueueInfo]:
         return [QueueInfo(name=QUEUE, attributes={"default": True, "slots": self._slots, "machines": 1})]

@@ -13,10 +13,11 @@ HOST = socket.gethostname()
 QUEUE = "default"
 
 
-def describe_host(slots: int) -> MachineInfo:
+def describe_host(slots: int, used_slots: int | None) -> MachineInfo:
     threads = os.cpu_count() or 1
     cores = psutil.cpu_count(logical=False) or threads
-    memory = psutil.virtual_memory().total
+    memory, available, *_ = psutil.virtual_memory()
+    usage = {"usedMemory": (memory - available) // 1024} | ({} if used_slots is None else {"usedSlots": used_slots})
     return MachineInfo(
         name=HOST,
         available=True,
@@ -28,5 +29,5 @@ def describe_host(slots: int) -> MachineInfo:
         machine_os=operating_system(platform.system()),
         machine_os_version=Version.parse(platform.release()),
         machine_arch=architecture(platform.machine()),
-        attributes={"slots": slots, "queues": [QUEUE], "features": [], "gpus": 0, "state": "up"},
+        attributes={"slots": slots, "queues": [QUEUE], "features": [], "gpus": 0, "state": "up", **usage},
     )

@@ -24,6 +24,6 @@ _bg_component() {
     eval "$_bg_own"
     unset SLURM_CPUS_PER_TASK
     printf '%s\n' "$_bg_own" '[ -z "$SLURM_CPUS_PER_TASK" ] || export SRUN_CPUS_PER_TASK="$SLURM_CPUS_PER_TASK"' \
-        '_bg_last() { PATH=$_bg_shims:$PATH; }' "$2" |
+        '_bg_adjust() { PATH=$_bg_shims:$PATH; }' "$2" |
         srun --het-group="$1" --nodes=1 --ntasks=1 --overlap --quiet --export=ALL /bin/sh -c 'eval "$(cat)"'
 }

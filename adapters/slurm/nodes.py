@@ -74,6 +74,7 @@ def _machine(node: dict[str, str]) -> MachineInfo:
         attributes={
             "slots": count("CPUTot"),
             "usedSlots": count("CPUAlloc"),
+            "usedMemory": count("AllocMem") * 1024,
             "queues": split_list(node.get("Partitions")),
             "features": split_list(node.get("AvailableFeatures")),
             "gpus": sum(map(int, _GPUS.findall(node.get("Gres", "")))),
