@@ -4477,8 +4477,36 @@ paths:
           type: array
           items:
             type: string
+            pattern: ^[^\x00]*$
           description: Only these.
         description: Only these.
+      - name: requirements
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+          description: A CEL expression over MachineInfo, such as `attributes.gpus > 0`.
+        description: A CEL expression over MachineInfo, such as `attributes.gpus > 0`.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: Without it, all machines come in one answer.
+        description: Without it, all machines come in one answer.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
       responses:
         '200':
           description: Successful Response
@@ -4558,6 +4586,311 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/QueueInfoSnapshot'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/drms/{drms}/jobs:
+    get:
+      tags:
+      - Monitoring
+      summary: List All Jobs
+      description: List your jobs of all sessions, and those that you submitted elsewhere, whose `jobId` is the scheduler's.
+      operationId: listAllJobs
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      - name: order
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Order'
+          default: oldest
+      - name: inArray
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only the members of arrays, or with false only single jobs.
+        description: Only the members of arrays, or with false only single jobs.
+      - name: jobId
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobName
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+      - name: jobState
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobState'
+          description: Any of these.
+        description: Any of these.
+      - name: jobSubState
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/SubState'
+      - name: annotation
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[^\x00]*$
+          description: Has no effect, as DRMAA prescribes.
+        description: Has no effect, as DRMAA prescribes.
+      - name: exitStatus
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: terminatingSignal
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: allocatedMachines
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 255
+            pattern: ^[^\x00-\x1f\x7f]*$
+          description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
+        description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
+      - name: submissionMachine
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: jobOwner
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: slots
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+      - name: queueName
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+      - name: wallclockTime
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: cpuTime
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 0
+          description: At least this.
+        description: At least this.
+      - name: submissionTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: dispatchTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: finishTime
+        in: query
+        required: false
+        schema:
+          type: string
+          format: date-time
+          description: At or after this.
+        description: At or after this.
+      - name: label
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\x00]*$
+          description: '`KEY=VALUE`, or `KEY` for any value.'
+        description: '`KEY=VALUE`, or `KEY` for any value.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobInfoSnapshot'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+      - bearer:
+        - admin
+  /v1/drms/{drms}/reservations:
+    get:
+      tags:
+      - Monitoring
+      summary: List All Reservations
+      description: List the present and future reservations that you made or may use, also those made elsewhere.
+      operationId: listAllReservations
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfoSnapshot'
         '401':
           description: The token is absent or not valid.
           content:
@@ -8173,6 +8506,57 @@ components:
       type: object
       required:
       - name
+    ReservationInfo:
+      properties:
+        reservationId:
+          type: string
+        reservationName:
+          type: string
+        reservationState:
+          $ref: '#/components/schemas/ReservationState'
+        annotation:
+          type: string
+          description: The reason for the state, in words.
+        reservedStartTime:
+          type: string
+          format: date-time
+        reservedEndTime:
+          type: string
+          format: date-time
+        usersACL:
+          items:
+            type: string
+          type: array
+        reservedSlots:
+          type: integer
+        reservedMachines:
+          items:
+            $ref: '#/components/schemas/SlotInfo'
+          type: array
+        drms:
+          type: string
+        sessionName:
+          type: string
+          description: Absent once the session is destroyed, and for a reservation that somebody else made.
+        nativeId:
+          type: string
+      additionalProperties: false
+      type: object
+      required:
+      - reservationId
+      - reservationName
+      - reservationState
+      - usersACL
+      - drms
+    ReservationState:
+      type: string
+      enum:
+      - REQUESTED
+      - GRANTED
+      - TERMINATING
+      - TERMINATED
+      - EXPIRED
+      - REFUSED
     Scope:
       type: string
       enum:
@@ -8268,6 +8652,24 @@ components:
       type: object
       required:
       - machineName
+    JobInfoSnapshot:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/JobInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+        asOf:
+          type: string
+          format: date-time
+          description: When the scheduler said this. Answers come from a short cache.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - asOf
     MachineInfoSnapshot:
       properties:
         items:
@@ -8291,6 +8693,24 @@ components:
         items:
           items:
             $ref: '#/components/schemas/QueueInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+        asOf:
+          type: string
+          format: date-time
+          description: When the scheduler said this. Answers come from a short cache.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - asOf
+    ReservationInfoSnapshot:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ReservationInfo'
           type: array
         next:
           type: string

@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from signal import SIGCONT
 
 from cachetools import TTLCache
 
@@ -101,6 +102,12 @@ class Executor:
             by_account[job.account].append((job.job_id, job.pid))
         for account, own in by_account.items():
             await signal_trees(self._runner, find_account(account), own, commands)
+        if not commands[-1].endswith("STOP"):
+            # sudo stops when its command does, and the job's owner has no right to wake it.
+            for job in jobs:
+                if job.pid and job.finished_at is None:
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.kill(job.pid, SIGCONT)
 
     async def terminate(self, jobs: Sequence[LocalJob]) -> None:
         running = [job for job in jobs if job.state in EXECUTING and job.finished_at is None]

@@ -12,6 +12,7 @@ from app.config.limits import Limits, Retention
 from app.config.outbound import Outbound
 from app.config.section import Section
 from app.config.server import Server
+from app.config.staging import StagingSettings
 from app.home import SetupError as SetupError
 
 FILE_NAME = "batchgate.toml"
@@ -28,6 +29,7 @@ class Settings(Section):
     limits: Limits = Limits()
     retention: Retention = Retention()
     outbound: Outbound = Outbound()
+    staging: StagingSettings = StagingSettings()
     server: Server = Server()
     issuers: list[Issuer] = []
     access: Access = Access()

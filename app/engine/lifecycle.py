@@ -75,7 +75,9 @@ def ended(job: JobRow, outcome: Outcome) -> Values:
 
 
 def failed(job: JobRow, cause: SubState, annotation: str | None = None) -> Values:
-    return ended(job, Outcome(JobState.FAILED, cause, annotation))
+    """For a job that the scheduler does not have. What was staged in may have to be deleted first."""
+    has_inputs = job.stages_in and job.phase != Phase.WAITING and not job.unannounced
+    return (leaving_scheduler if has_inputs else ended)(job, Outcome(JobState.FAILED, cause, annotation))
 
 
 def leaving_scheduler(job: JobRow, outcome: Outcome) -> Values:
@@ -99,6 +101,10 @@ def kept_outcome(job: JobRow) -> Outcome:
 
 def stopping(job: JobRow, cause: SubState) -> Values | None:
     """End a job: at once if the scheduler cannot have it, and else through the leader."""
+    if job.phase == Phase.STAGE_OUT:
+        if (kept := kept_outcome(job)).state == JobState.DONE:
+            kept = Outcome(JobState.FAILED, cause, "The job was ended before all its outputs were delivered.", 0)
+        return ended(job, kept)
     asked: Values = {"action": Action.TERMINATE, "refusal": None, "due_at": time.time()}
     if job.phase == Phase.READY and job.twinned:  # An earlier submit may yet arrive, so the claim must be taken.
         asked["phase"] = Phase.SUBMITTING

@@ -11,6 +11,7 @@ from app.engine.leadership import Worker
 from app.engine.notifier import run_notifier
 from app.engine.reconciler import Reconciler
 from app.engine.site import Site
+from app.engine.staging.stager import run_staging
 
 
 def workers_for(site: Site, settings: Settings) -> list[Worker]:
@@ -19,6 +20,7 @@ def workers_for(site: Site, settings: Settings) -> list[Worker]:
         lambda term: Dispatcher(term).run(),
         run_controller,
         run_dependencies,
+        partial(run_staging, settings),
         partial(run_notifier, settings.outbound),
     ]
     return [*workers, watch_hints] if site.hints else workers

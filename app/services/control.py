@@ -109,7 +109,7 @@ async def _control(gateway: Gateway, drms: str, ids: Sequence[int], action: Acti
 
 def _outcome(job: JobRow, action: Action) -> MemberOutcome:
     if action == Action.TERMINATE:
-        return MemberOutcome.PENDING if job.phase in lifecycle.AT_SCHEDULER else MemberOutcome.APPLIED
+        return MemberOutcome.PENDING if job.phase else MemberOutcome.APPLIED
     if job.state in EFFECT[action]:
         return MemberOutcome.REFUSED if job.refusal else MemberOutcome.PENDING
     # A released or resumed job may be anywhere by now. One that was to be stopped has got away.

@@ -14,6 +14,7 @@ from app.services.drafts import parents_of, require_parents
 from app.services.submission import check_count
 from app.translate import rules
 from app.translate.batch import Batch, Member
+from app.translate.masking import masked
 from app.translate.needs import shape_of
 from schemas.drms import NativeSubmission, Translation
 from schemas.errors import DeniedByDrms, Finding, InvalidArgument, UnsupportedAttribute
@@ -60,7 +61,7 @@ async def dry_run(gateway: Gateway, caller: Caller, site: Site, batch: Batch) ->
     return Translation(
         count=batch.count,
         is_array=batch.is_array,
-        templates=[member.template for member in members[:MEMBERS_SHOWN]],
+        templates=[masked(member.template) for member in members[:MEMBERS_SHOWN]],
         warnings=batch.warnings,
         problems=[*batch.problems, *problems.found.values()],
         native=native,

@@ -12,6 +12,7 @@ from app.store import arrays, jobs
 from app.store.arrays import ArrayRow
 from app.store.rows import JobRow
 from app.store.tables import Session
+from app.translate.masking import masked
 from schemas.arrays import ArrayInfo
 from schemas.base import Page
 from schemas.errors import InvalidArgument
@@ -48,7 +49,7 @@ async def list_array_jobs(gateway: Gateway, array: ArrayRow, wanted: JobFilter) 
 
 async def shown_template(gateway: Gateway, job: JobRow) -> JobTemplate:
     for text in (await gateway.db.peek(jobs.get_templates, [job.id])).values():
-        return JobTemplate.model_validate_json(text)
+        return masked(JobTemplate.model_validate_json(text))
     raise no_such_job(Kind.JOB.spell(job.id))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from adapters.launch.script import RESERVED_PREFIX
 from app.config.drms import DrmsSettings
 from app.translate.needs import parts_of, slots_of
+from app.translate.staging_rules import staging_faults
 from schemas.errors import Finding
 from schemas.template import Component, JobTemplate, Limit
 
@@ -28,6 +29,7 @@ def unsupported(template: JobTemplate, reasons: Mapping[str, str]) -> Iterator[F
 def faults(template: JobTemplate, settings: DrmsSettings) -> Iterator[Finding]:
     for path, message in _faults(template, settings):
         yield Finding(path=path, message=message)
+    yield from staging_faults(template)
 
 
 def _faults(template: JobTemplate, settings: DrmsSettings) -> Iterator[tuple[str, str]]:
