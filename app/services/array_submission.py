@@ -26,7 +26,7 @@ from schemas.states import LIVE, SubState
 from schemas.template import JobTemplate
 
 MAX_TEMPLATE_BYTES = 256 * 2**20
-MAX_DEPENDENCIES = 1_000_000
+MAX_LINKS = 2_000_000
 _FED_GRADUALLY = 10_000
 _SHAPES_TRIED = 32
 _UNSENT = (Phase.READY, Phase.SUBMITTING)
@@ -62,7 +62,7 @@ class _ArrayBuilder:
         throttled = bool(batch.max_parallel) or batch.count > _FED_GRADUALLY
         self._drafter = Drafter(caller, site, session, self._id, throttled)
         self._phases: set[Phase] = set()
-        self._dependencies = 0
+        self._links = 0
         self._admitted = 0
 
     async def store(self, options: Options) -> int:
@@ -97,11 +97,11 @@ class _ArrayBuilder:
         for job_id, member in itertools.islice(self._members, JOBS_PER_WRITE):
             drafts.append(draft := self._drafter.draft(job_id, member, own_template=own))
             self._phases.add(draft.row["phase"])
-            self._dependencies += len(draft.parents)
-            if self._drafter.template_bytes > MAX_TEMPLATE_BYTES or self._dependencies > MAX_DEPENDENCIES:
+            self._links += len(draft.parents) + len(member.template.labels or ())
+            if self._drafter.template_bytes > MAX_TEMPLATE_BYTES or self._links > MAX_LINKS:
                 raise TooLarge(
                     f"The members together have over {MAX_TEMPLATE_BYTES} bytes of templates or "
-                    f"{MAX_DEPENDENCIES} dependencies. Upload what they share, or split the array."
+                    f"{MAX_LINKS} dependencies and labels. Upload what they share, or split the array."
                 )
         return drafts
 

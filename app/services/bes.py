@@ -11,7 +11,7 @@ from app.ids import Kind
 from app.services.access import no_such_job
 from app.services.control import control_job
 from app.services.jobs import shown_template
-from app.store import jobs
+from app.store import jobs, search
 from app.store.gateway import update_drms
 from app.store.rows import JobRow
 from app.translate import jsdl
@@ -92,7 +92,7 @@ async def factory_attributes(
     with suppress(TryLater):
         machines = (await site.machines.get()).value
     newest = JobFilter(order=Order.NEWEST, limit=MAX_PAGE)
-    rows = await gateway.db.read(jobs.drms_jobs, site.name, caller.user, newest, None) if activities else []
+    rows = await gateway.db.read(search.drms_jobs, site.name, caller.user, newest, None) if activities else []
     total = await gateway.db.read(jobs.count_jobs, site.name, caller.user)
     return await asyncio.to_thread(
         lambda: FactoryAttributes(

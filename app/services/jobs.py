@@ -8,7 +8,7 @@ from app.gateway import Gateway
 from app.ids import Kind
 from app.services.access import no_such_job
 from app.services.views import array_info, cut_page, job_info, position_of
-from app.store import arrays, jobs
+from app.store import arrays, jobs, search
 from app.store.arrays import ArrayRow
 from app.store.rows import JobRow
 from app.store.tables import Session
@@ -39,11 +39,13 @@ def job_page(
 
 
 async def list_session_jobs(gateway: Gateway, session: Session, wanted: JobFilter) -> Page[JobInfo]:
-    return job_page(gateway, await gateway.db.read(jobs.session_jobs, session.id, wanted, check_filter(wanted)), wanted)
+    return job_page(
+        gateway, await gateway.db.read(search.session_jobs, session.id, wanted, check_filter(wanted)), wanted
+    )
 
 
 async def list_array_jobs(gateway: Gateway, array: ArrayRow, wanted: JobFilter) -> Page[JobInfo]:
-    rows = await gateway.db.read(jobs.array_jobs, array.id, wanted, check_filter(wanted))
+    rows = await gateway.db.read(search.array_jobs, array.id, wanted, check_filter(wanted))
     return job_page(gateway, rows, wanted, lambda job: job.array_index)
 
 

@@ -15,7 +15,7 @@ from app.services.elsewhere import jobs_from_elsewhere
 from app.services.jobs import check_filter
 from app.services.reservations import describe, describe_foreign, may_see
 from app.services.views import cut_page, job_info, position_of
-from app.store import census, jobs, reservations
+from app.store import census, reservations, search
 from schemas.base import Snapshot
 from schemas.errors import TryLater
 from schemas.jobs import JobFilter, JobInfo, Order, Paging
@@ -86,7 +86,7 @@ async def list_jobs(gateway: Gateway, caller: Caller, site: Site, wanted: JobFil
             listing, at = await site.listing.get()
             others = jobs_from_elsewhere(site, listing, at, caller.account.name, wanted, after)
             found = await asyncio.to_thread(lambda: list(itertools.islice(others, wanted.limit + 1)))
-    rows = await gateway.db.read(jobs.drms_jobs, site.name, None if caller.oversees else caller.user, wanted, after)
+    rows = await gateway.db.read(search.drms_jobs, site.name, None if caller.oversees else caller.user, wanted, after)
     known = {(job.native_id, job.account) for job in rows if job.phase}  # An owner can change a job's tag.
     found = [(position, job) for position, job in found if (job.native_id, job.job_owner) not in known]
     found += [(job.id, job_info(gateway, job)) for job in rows]

@@ -11,7 +11,7 @@ from app.services.access import own_array, own_job
 from app.services.jobs import describe_array
 from app.services.sessions import destroyed
 from app.services.views import job_info
-from app.store import arrays, jobs, sessions
+from app.store import arrays, jobs, search, sessions
 from app.store.hub import Topic
 from app.store.rows import JobRow
 from app.store.tables import Session
@@ -90,7 +90,7 @@ async def wait_in_session(gateway: Gateway, session: Session, request: WaitReque
         rows = await db.read(jobs.get_jobs, arrived)
     else:
         newest = JobFilter(job_state=list(awaited), order=Order.NEWEST, limit=MAX_PAGE)
-        rows = (await db.read(jobs.session_jobs, session.id, newest, None))[:MAX_PAGE]
+        rows = (await db.read(search.session_jobs, session.id, newest, None))[:MAX_PAGE]
     return SessionWait(
         timed_out=timed_out, jobs=await asyncio.to_thread(lambda: [job_info(gateway, job) for job in rows])
     )

@@ -12,6 +12,7 @@ from app.store.jobs import get_jobs
 from app.store.rows import JobRow, jobs
 from app.store.sql import Prepared, Tx, Values, by_columns
 from app.store.tables import Event, Phase, table_of
+from app.store.terms import add_terms
 from schemas.events import EventKind
 from schemas.states import EXECUTING, NOT_STARTED, JobState, steps
 
@@ -31,6 +32,7 @@ def history_line(at: float, state: str, sub_state: str | None = None, annotation
 def insert_jobs(tx: Tx, rows: Sequence[Values]) -> None:
     """They are unannounced, and the engine is woken only by `wake_engine`."""
     tx.insert(jobs, rows)
+    add_terms(tx, ((row["id"], row["session_id"], row.get("job_name"), row.get("labels")) for row in rows))
 
 
 def wake_engine(tx: Tx, drms: str, lane: int, phases: Iterable[Phase]) -> None:

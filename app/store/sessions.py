@@ -1,7 +1,9 @@
 """Sessions and their leases."""
 
 import time
-from collections.abc import Iterable
+from collections import namedtuple
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 from sqlalchemy import bindparam as bind
 from sqlalchemy import select
@@ -13,20 +15,26 @@ from app.store.tables import Lease, Session, table_of
 
 leases = table_of(Lease)
 
-_NAME = Prepared(select(sessions.c.name).where(sessions.c.id == bind("id")))
-_BY_NAME = sessions.select().where(*(sessions.c[name] == bind(name) for name in ("owner", "drms", "name")))
+_BY_ID = Prepared(sessions.select().where(sessions.c.id == bind("id")))
+_BY_NAME = Prepared(sessions.select().where(*(sessions.c[name] == bind(name) for name in ("owner", "drms", "name"))))
+_SessionRow = namedtuple("_SessionRow", sessions.c.keys())  # type: ignore[misc]
+
+
+def _session(rows: Sequence[Any]) -> Session | None:
+    return cast(Session, _SessionRow(*rows[0])) if rows else None
 
 
 def find_session(tx: Tx, owner: str, drms: str, name: str) -> Session | None:
-    return tx.first(Session, _BY_NAME, owner=owner, drms=drms, name=name)
+    return _session(tx.fetch(_BY_NAME, owner=owner, drms=drms, name=name))
 
 
 def get_session(tx: Tx, session_id: int) -> Session | None:
-    return tx.first(Session, sessions.select().where(sessions.c.id == session_id))
+    return _session(tx.fetch(_BY_ID, id=session_id))
 
 
 def is_open(tx: Tx, session_id: int) -> bool:
-    return any(name is not None for (name,) in tx.fetch(_NAME, id=session_id))
+    session = get_session(tx, session_id)
+    return session is not None and session.name is not None
 
 
 def list_sessions(tx: Tx, owner: str, drms: str, after: int, most: int) -> list[Session]:

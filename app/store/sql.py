@@ -61,8 +61,8 @@ class Tx:
         """The number of rows changed."""
         return self.connection.execute(statement).rowcount
 
-    def rows(self, statement: Executable, **values: Any) -> Sequence[Any]:
-        return self.connection.execute(statement, values).all()
+    def rows(self, statement: Executable) -> Sequence[Any]:
+        return self.connection.execute(statement).all()
 
     def values(self, statement: Executable) -> list[Any]:
         return list(self.connection.scalars(statement))
@@ -70,12 +70,12 @@ class Tx:
     def value(self, statement: Executable) -> Any:
         return self.connection.scalar(statement)
 
-    def all(self, model: type[Row], statement: Executable, **values: Any) -> list[Row]:
+    def all(self, model: type[Row], statement: Executable) -> list[Row]:
         """Plain rows with the model's attributes: building the models would cost more than the query."""
-        return cast(list[Row], self.rows(statement, **values))
+        return cast(list[Row], self.rows(statement))
 
-    def first(self, model: type[Row], statement: Executable, **values: Any) -> Row | None:
-        return next(iter(self.all(model, statement, **values)), None)
+    def first(self, model: type[Row], statement: Executable) -> Row | None:
+        return next(iter(self.all(model, statement)), None)
 
     def insert(self, table: Table, rows: Iterable[Values]) -> None:
         for columns, alike in by_columns(rows).items():

@@ -188,11 +188,24 @@ class JobColumns(SQLModel):
     cpu_time: int | None = id_field()
 
 
+# Most of these are set only once, at a job's end, so their indexes cost a submit nothing.
+_FILTERED = (
+    "sub_state",
+    "exit_status",
+    "terminating_signal",
+    "dispatch_time",
+    "finish_time",
+    "wallclock_time",
+    "cpu_time",
+)
+
+
 class Job(JobColumns, table=True):
     __tablename__ = "jobs"
     __table_args__ = (
         Index("jobs_by_session", "session_id", "id"),
         Index("jobs_by_state", "session_id", "state", "id"),
+        *(sparse_index(f"jobs_by_{name}", name, "session_id", name, "id") for name in _FILTERED),
         sparse_index("jobs_by_phase", "phase", "drms", "phase", "lane", "id"),
         sparse_index("jobs_by_member", "member_of", "member_of", "array_index"),
         sparse_index("jobs_by_member_state", "member_of", "member_of", "state"),
