@@ -4930,6 +4930,390 @@ paths:
       security:
       - bearer:
         - compute.read
+  /v1/drms/{drms}/sessions/{sessionName}/reservations:
+    post:
+      tags:
+      - Reservations
+      summary: Request Reservation
+      description: 'Set slots aside, for jobs that name the reservation in `reservationId`.
+
+
+        201 means that the scheduler has granted it, and 202 that the request is stored and has yet to be answered.'
+      operationId: requestReservation
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for you. The same request with the same key gives the same resource.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReservationTemplate'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfo'
+          headers:
+            Location:
+              description: The path of the new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfo'
+          description: Accepted
+        '400':
+          description: The body cannot be parsed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '410':
+          description: It is no longer kept.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: It is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - reserve
+    get:
+      tags:
+      - Reservations
+      summary: List Reservations
+      description: List a session's reservations. Those that have ended stay until you delete them.
+      operationId: listReservations
+      parameters:
+      - name: drms
+        in: path
+        required: true
+        schema:
+          type: string
+          description: One of the gateway's DRMSs.
+          examples:
+          - local
+        description: One of the gateway's DRMSs.
+      - name: sessionName
+        in: path
+        required: true
+        schema:
+          type: string
+          description: '`default` is created on first use.'
+          examples:
+          - default
+        description: '`default` is created on first use.'
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfoPage'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+  /v1/reservations/{reservationId}:
+    get:
+      tags:
+      - Reservations
+      summary: Get Reservation
+      description: Read a reservation that you made or may use. Once it has ended, the answer is 404 and says how.
+      operationId: getReservation
+      parameters:
+      - name: reservationId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfo'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
+    delete:
+      tags:
+      - Reservations
+      summary: Terminate Reservation
+      description: End a reservation's jobs, and then free its slots. 202 means that this is stored and still under way.
+      operationId: terminateReservation
+      parameters:
+      - name: reservationId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationInfo'
+          description: Accepted
+        '204':
+          description: Successful Response
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - reserve
+  /v1/reservations/{reservationId}/template:
+    get:
+      tags:
+      - Reservations
+      summary: Get Reservation Template
+      description: Read a reservation's template as it was submitted.
+      operationId: getReservationTemplate
+      parameters:
+      - name: reservationId
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReservationTemplate'
+        '401':
+          description: The token is absent or not valid.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token lacks the scope, has no account, or the scheduler denies it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: It does not exist, or is somebody else's.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Something in the request is invalid or not supported.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: You are over one of your limits. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The scheduler or the database is away, or intake is stopped. See `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer:
+        - compute.read
   /v1/events:
     get:
       tags:
@@ -8413,6 +8797,19 @@ components:
       type: object
       required:
       - items
+    ReservationInfoPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ReservationInfo'
+          type: array
+        next:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
     SessionInfoPage:
       properties:
         items:
@@ -8557,6 +8954,82 @@ components:
       - TERMINATED
       - EXPIRED
       - REFUSED
+    ReservationTemplate:
+      properties:
+        reservationName:
+          type: string
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          description: A label. Generated if absent.
+        startTime:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            enum:
+            - now
+            - NOW
+        endTime:
+          type: string
+          format: date-time
+        duration:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 1.0
+          description: Seconds. Alone, or inside a longer span from `startTime` to `endTime`, it gets the earliest fit.
+        minSlots:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 1.0
+          description: The default is 1.
+        maxSlots:
+          type: integer
+          maximum: 2147483647.0
+          minimum: 1.0
+        jobCategory:
+          type: string
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+        usersACL:
+          items:
+            type: string
+            maxLength: 255
+            pattern: ^[A-Za-z0-9_][A-Za-z0-9_.@-]*$
+          type: array
+          maxItems: 256
+          minItems: 1
+          description: The accounts that may run jobs in it. The default is yours alone.
+        candidateMachines:
+          items:
+            type: string
+            maxLength: 255
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+          type: array
+          minItems: 1
+          description: Reserve on any subset of these hosts.
+        minPhysMemory:
+          type: integer
+          maximum: 1125899906842624.0
+          minimum: 1.0
+          description: Only on hosts that have this many KiB.
+        machineOS:
+          $ref: '#/components/schemas/OperatingSystem'
+        machineArch:
+          $ref: '#/components/schemas/CpuArchitecture'
+        requirements:
+          type: string
+          pattern: ^[^\x00]*$
+          description: A CEL expression over MachineInfo that each reserved host must meet.
+      additionalProperties: false
+      type: object
+      description: Slots to set aside. Give `duration`, or `startTime` and `endTime`, or any two or all three of them.
+      examples:
+      - duration: 3600
+        minSlots: 2
+        startTime: now
     Scope:
       type: string
       enum:

@@ -1,6 +1,5 @@
 """Generates the launch script: the fixed shell functions, and a case for each task of a group."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import NamedTuple
@@ -20,14 +19,15 @@ _RLIMITS = {
 }
 
 
-def _shell_source(name: str) -> str:
+def shell_source(name: str, package: str = __package__) -> str:
     """Without comments, which a scheduler might take for directives."""
-    lines = (line.strip() for line in (files(__package__) / name).read_text().splitlines())
+    lines = (line.strip() for line in (files(package) / name).read_text().splitlines())
     return "".join(f"{line}\n" for line in lines if line and not line.startswith("#"))
 
 
-PROCESS_FUNCTIONS = _shell_source("processes.sh")
-_FUNCTIONS = PROCESS_FUNCTIONS + _shell_source("launch.sh")
+PROCESS_FUNCTIONS = shell_source("processes.sh")
+_FUNCTIONS = PROCESS_FUNCTIONS + shell_source("launch.sh")
+_TOGETHER = shell_source("together.sh")
 _START = """#!/bin/sh
 _bg_n='
 '
@@ -50,7 +50,10 @@ class Dialect(NamedTuple):
     setup: str = ""
     """A line to run first."""
     component_launcher: str = ""
-    """Starts a command on the component `{index}` of a heterogeneous job."""
+    """For heterogeneous jobs: it defines `_bg_component INDEX TEXT`, which runs shell text on a component.
+
+    The text calls `_bg_adjust` after its prologues.
+    """
 
 
 class Task(NamedTuple):
@@ -73,8 +76,8 @@ class Task(NamedTuple):
     deadline: int | None = None
     prologues: Sequence[str] = ()
     launcher: Sequence[str] = ()
-    components: Sequence[tuple[int, Sequence[str]]] = ()
-    """Commands to start on other components, which the job waits for."""
+    components: Sequence[tuple[int, "Task"]] = ()
+    """The programs of other components, which the job waits for."""
 
 
 def quote(text: str) -> str:
@@ -148,33 +151,36 @@ class LaunchScript:
             lines.append(f"mkdir -p {quote(task.working_directory)}")
         paths = (task.working_directory, task.stdin, task.stdout, task.stderr)
         lines.append("_bg_enter " + " ".join(_path(path, task.directory) for path in paths))
-        for limit, value in task.limits.items():
-            if limit in _RLIMITS:
-                option, units = _RLIMITS[limit]
-                lines.append(f"_bg_limit {option} {value * units} {limit}")
-        if task.script is None:
-            command, arguments = task.argv[0], _words(task.argv[1:])
-        else:
-            lines.append(f"{load_script}; _bg_script")
-            command, *options = _interpreter(task.script)
-            arguments = f'{_words(options)} "$_bg_record.script" {_words(task.argv)}'
-        lines.append(_exports(task))
-        for prologue in task.prologues:
-            lines.append(f'eval {quote(prologue)} || _bg_fail "The site\'s prologue failed."')
-        lines.append(f"_bg_find {quote(command)}")
-        main = f'{_words(task.launcher)} "$_bg_command" {arguments}'
-        if task.components:
-            main = f"/bin/sh -c {quote(self._together(task))} sh {main}"
-        lines.append(f"_bg_run {main}")
-        return "\n".join(lines)
+        own = _start(task, load_script)
+        return "\n".join(lines + (self._together(task, own) if task.components else own))
 
-    def _together(self, task: Task) -> str:
-        """Shell text that runs "$@" beside the components' commands, and fails if any of them does."""
-        starts = "".join(
-            f'{self._dialect.component_launcher.format(index=index)} {shlex.join(argv)} & others="$others $!"; '
-            for index, argv in task.components
-        )
-        return f'others=; {starts}"$@" || exit; for other in $others; do wait "$other" || exit; done'
+    def _together(self, task: Task, own: list[str]) -> list[str]:
+        lines = [_TOGETHER, self._dialect.component_launcher, "_bg_part0() {", *own, "}"]
+        for index, part in task.components:
+            *setup, find, run = _start(part, "")
+            steps = "\n".join([f"_bg_job={task.job_id}", "exec 9>/dev/null", *setup, "_bg_adjust", find, run])
+            text = quote(f"{_START}{_CARRIAGE_RETURN}{_FUNCTIONS}{steps}")
+            lines.append(f"_bg_part{index}() {{ _bg_component {index} {text}; }}")
+        return [*lines, f"_bg_together 0 {' '.join(str(index) for index, _ in task.components)}"]
+
+
+def _start(task: Task, load_script: str) -> list[str]:
+    """The lines from the limits to the program."""
+    lines = []
+    for limit, value in task.limits.items():
+        if limit in _RLIMITS:
+            option, units = _RLIMITS[limit]
+            lines.append(f"_bg_limit {option} {value * units} {limit}")
+    if task.script is None:
+        command, arguments = task.argv[0], _words(task.argv[1:])
+    else:
+        lines.append(f"{load_script}; _bg_script")
+        command, *options = _interpreter(task.script)
+        arguments = f'{_words(options)} "$_bg_record.script" {_words(task.argv)}'
+    lines.append(_exports(task))
+    for prologue in task.prologues:
+        lines.append(f'eval {quote(prologue)} || _bg_fail "The site\'s prologue failed."')
+    return [*lines, f"_bg_find {quote(command)}", f'_bg_run {_words(task.launcher)} "$_bg_command" {arguments}']
 
 
 def _path(path: str, directory: str) -> str:

@@ -47,6 +47,7 @@ class Executor:
         self._exited: list[LocalJob] = []
         self._sweeping = False
         self._open = True
+        self._knows_reservations = False
         self._alarm: asyncio.TimerHandle | None = None
         self.adopt()
 
@@ -77,6 +78,8 @@ class Executor:
         self._loop.call_soon(self._schedule)
 
     def hold_slots(self, reservations: Iterable[Reserved]) -> None:
+        """No job starts before the first call."""
+        self._knows_reservations = True
         for held in reservations:
             self.queue.capacity.reservations[held.native_id] = held
         self._reconsider()
@@ -124,7 +127,7 @@ class Executor:
             self.enqueue([job])
 
     def _schedule(self) -> None:
-        if not self._open or not (job := self.queue.take()):
+        if not (self._open and self._knows_reservations) or not (job := self.queue.take()):
             return
         assert job.submission
         try:

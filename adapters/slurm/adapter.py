@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from adapters.accounts import Account, find_account
-from adapters.contract import Adapter, Context, JobRef, Observation, SchedulerInfo, Submission, Traits
-from adapters.launch.script import Dialect
+from adapters.contract import Context, JobRef, Observation, SchedulerInfo, Submission, Traits
+from adapters.launch.script import Dialect, shell_source
 from adapters.runner import Overrides
 from adapters.slurm import commands, jobs, nodes
+from adapters.slurm.reservations import SlurmReservations
 from schemas.drms import NativeSubmission
 from schemas.errors import DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo
@@ -21,7 +22,7 @@ _WORDS_PER_COMMAND = 200
 _FILTERS = ("SQUEUE_", "SACCT_", "SCANCEL_", "SCONTROL_")
 
 
-class SlurmAdapter(Adapter):
+class SlurmAdapter(SlurmReservations):
     traits = Traits(
         drms_name="Slurm",
         dialect=Dialect(
@@ -30,7 +31,7 @@ class SlurmAdapter(Adapter):
             placement="$SLURMD_NODENAME $SLURM_CPUS_ON_NODE $SLURM_JOB_PARTITION",
             # Some releases of srun do not inherit it by themselves.
             setup='[ -z "$SLURM_CPUS_PER_TASK" ] || export SRUN_CPUS_PER_TASK="$SLURM_CPUS_PER_TASK"',
-            component_launcher="srun --het-group={index}",
+            component_launcher=shell_source("component.sh", __package__),
         ),
     )
 
@@ -68,7 +69,8 @@ class SlurmAdapter(Adapter):
         )
 
     def native(self, submission: Submission) -> NativeSubmission:
-        argv = commands.sbatch_argv(submission, time.time())
+        request = commands.with_own_memory(submission.request, self._settings)
+        argv = commands.sbatch_argv(submission._replace(request=request), time.time())
         return NativeSubmission(command=argv, input=submission.script.text())
 
     async def submit(self, submission: Submission) -> list[str]:
@@ -156,6 +158,9 @@ class SlurmAdapter(Adapter):
             for part in _parts(commands.job_words(ids)):
                 try:
                     await self.ask([*command, *part], actor)
+                    if "--full" in command:  # That misses the steps on a heterogeneous job's other components.
+                        with suppress(InvalidArgument):
+                            await self.ask(["scancel", command[-1], *part], actor)
                 except GatewayError as error:  # It may concern one job only.
                     if isinstance(error, DrmCommunication):
                         raise

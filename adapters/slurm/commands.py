@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from adapters.contract import Request, Submission
 from adapters.runner import Result
@@ -44,8 +44,22 @@ def sbatch_argv(submission: Submission, now: float) -> list[str]:
     first, *others = request.components or [request]
     argv = ["sbatch", "--parsable", *common, *_mail_options(request), *_resource_options(first)]
     for component in others:
-        argv += [":", *common, *_resource_options(component)]
+        argv += [":", *common, "--exclude=", *_resource_options(component)]  # Else it inherits the last --exclude.
     return argv
+
+
+def with_own_memory(request: Request, settings: Mapping[str, str]) -> Request:
+    """A component inherits --mem from the one before, and nothing unsets it. So it gets the default in words."""
+    each_cpu, each_node = settings.get("DefMemPerCPU", ""), settings.get("DefMemPerNode", "")
+    parts, inherits = [], False
+    for part in request.components:
+        has_own = bool(part.memory) or "mem" in dict(part.native_options)
+        if inherits and not has_own:
+            size = str(int(each_cpu) * math.ceil(part.slots / (part.nodes or 1))) if each_cpu.isdigit() else each_node
+            part = part._replace(native_options=(*part.native_options, ("mem", size if size.isdigit() else "0")))
+        parts.append(part)
+        inherits |= has_own
+    return request._replace(components=tuple(parts))
 
 
 def _policy_options(request: Request, now: float) -> list[str]:

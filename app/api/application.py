@@ -27,6 +27,7 @@ from app.api import (
     jobs,
     logs,
     monitoring,
+    reservations,
     sessions,
     translation,
 )
@@ -45,6 +46,7 @@ _RESOURCES = (
     files,
     drms,
     monitoring,
+    reservations,
     events,
     translation,
     bes,

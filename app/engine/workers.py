@@ -10,6 +10,7 @@ from app.engine.hints import watch_hints
 from app.engine.leadership import Worker
 from app.engine.notifier import run_notifier
 from app.engine.reconciler import Reconciler
+from app.engine.reservations import run_reservations
 from app.engine.site import Site
 from app.engine.staging.stager import run_staging
 
@@ -20,6 +21,7 @@ def workers_for(site: Site, settings: Settings) -> list[Worker]:
         lambda term: Dispatcher(term).run(),
         run_controller,
         run_dependencies,
+        run_reservations,
         partial(run_staging, settings),
         partial(run_notifier, settings.outbound),
     ]

@@ -45,7 +45,7 @@ def _faults(template: JobTemplate, settings: DrmsSettings) -> Iterator[tuple[str
             f"The directive {directive[0].strip()[:80]!r} would have no effect. Ask with attributes instead, "
             "such as minSlots, queueName, resourceLimits, jobCategory or nativeOptions.",
         )
-    for part in parts:
+    for part in (template, *parts) if template.components else parts:
         yield from _part_faults(part, settings)
     if template.components:
         yield from _component_faults(template, parts[0])
@@ -94,7 +94,8 @@ def _component_faults(template: JobTemplate, first: Component) -> Iterator[tuple
     for name in sorted(_ONLY_IN_COMPONENTS):
         if getattr(template, name):
             yield _ALIASES[name], "With components, set it in each component."
-    if first.remote_command and (template.remote_command or template.args):
+    is_copy = (template.remote_command, template.args or []) == (first.remote_command, first.args or [])
+    if first.remote_command and (template.remote_command or template.args) and not is_copy:
         yield "remoteCommand", "It would run on the first component, which has its own. Give only one."
     if any(part.args and not part.remote_command for part in template.components or ()):
         yield "components", "A component has args but no remoteCommand. Give both or neither."
