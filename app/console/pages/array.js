@@ -28,9 +28,9 @@ function report({ items }) {
   if (affected.length || !refused.length) toast(`Accepted for ${count(affected.length, "task")}.`);
 }
 
-function taskList(path, signal, concerns) {
+function taskList(path, me, signal, concerns) {
   let group = "";
-  const list = jobList(signal, {
+  const list = jobList(me, signal, {
     source: () => [`${path}/jobs`, { limit: 10, jobState: GROUPS[group] }],
     whenEmpty: () => empty("search", "No task matches", "No task is in this state now."),
     pageLabels: ["Previous", "Next"],
@@ -78,7 +78,7 @@ export function arrayPage({ id, me, signal }) {
     if (!before) {
       grid = taskGrid(array, signal);
       const files = fileBrowser(path, me, signal, "Each task's folder is made when the task starts.");
-      fill(rest, h("section.card", summary, grid.element), taskList(path, signal, concerns), files.element);
+      fill(rest, h("section.card", summary, grid.element), taskList(path, me, signal, concerns), files.element);
     } else if (before.size !== array.size) grid.reload();
   }
 

@@ -9,7 +9,7 @@ import { linkButton } from "../ui/controls.js";
 import { notice, toast } from "../ui/feedback.js";
 import { fileBrowser } from "../ui/files.js";
 import { titleOf } from "../ui/job-table.js";
-import { card, cardHead, facts, pageHead, pairChips, statePill } from "../ui/layout.js";
+import { card, cardHead, empty, facts, pageHead, pairChips, statePill } from "../ui/layout.js";
 import { logViewer, mostTellingStream } from "../ui/log.js";
 import { codeBlock, templateView } from "../ui/template.js";
 import { liveView } from "../ui/view.js";
@@ -84,7 +84,8 @@ export function jobPage({ id, me, signal }) {
     await call("POST", `${path}/${action}`).finally(view.refresh);
   }
 
-  function head() {
+  function head(isOwn) {
+    const allowed = STATES[job.jobState].actions.filter((action) => isOwn || action === "terminate");
     const back = job.jobArrayId
       ? { href: arrayLink(job), label: "Array" }
       : { href: link(job.drms, "jobs"), label: "Jobs" };
@@ -97,15 +98,28 @@ export function jobPage({ id, me, signal }) {
         job.submissionTime && [", submitted ", timeAgo(job.submissionTime)],
       ],
       back,
-      actions: actionButtons(STATES[job.jobState].actions, { me, noun: "job", perform }),
+      actions: actionButtons(allowed, { me, noun: "job", perform }),
     });
   }
 
+  /** Null for an administrator who looks at somebody else's job. */
+  const readHistory = () =>
+    get(`${path}/history`, {}, signal).catch((error) =>
+      me.can("admin") && [403, 404].includes(error.status) ? null : Promise.reject(error),
+    );
+
   async function load() {
     const before = job;
-    const [now, history] = await Promise.all([get(path, {}, signal), get(`${path}/history`, {}, signal)]);
+    const [now, history] = await Promise.all([get(path, {}, signal), readHistory()]);
     job = now;
-    update(top, head(), reason(job));
+    update(top, head(Boolean(history)), reason(job));
+    if (!history) {
+      update(side, card("Details", details(job)));
+      return update(
+        main,
+        h(".card", empty("folder", `A job of ${job.jobOwner}`, "Its log, files and history are its owner's alone.")),
+      );
+    }
     update(side, card("Timeline", timeline(history.items)), card("Details", details(job)));
     if (!before) {
       log = logViewer(path, job, await mostTellingStream(path, job, signal), signal);

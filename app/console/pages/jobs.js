@@ -35,7 +35,7 @@ export function jobsPage({ drms, me, query, signal }) {
     return empty("jobs", "No jobs yet", text, submit("Submit your first job"));
   }
 
-  const list = jobList(signal, { source, whenEmpty, concerns: (event) => (event.drms ?? drms.name) === drms.name });
+  const list = jobList(me, signal, { source, whenEmpty, concerns: (event) => (event.drms ?? drms.name) === drms.name });
   const set = (name) => (value) => {
     filters[name] = value;
     remember(filters);
@@ -48,7 +48,11 @@ export function jobsPage({ drms, me, query, signal }) {
   }
 
   return [
-    pageHead({ title: "Jobs", about: `Your jobs on ${drms.name}, the newest first.`, actions: submit("New job") }),
+    pageHead({
+      title: "Jobs",
+      about: `${me.can("admin") ? "Everybody's" : "Your"} jobs on ${drms.name}, the newest first.`,
+      actions: submit("New job"),
+    }),
     h(
       "section.card",
       h(

@@ -1,4 +1,4 @@
-import { call, create, drmsPath, getAll, sessionPath } from "../lib/api.js";
+import { call, create, drmsPath, get, sessionPath } from "../lib/api.js";
 import { h, update } from "../lib/dom.js";
 import { readCount, readDuration, sentence } from "../lib/format.js";
 import { link } from "../lib/routes.js";
@@ -53,6 +53,7 @@ export function reservationsPage({ drms, me, signal }) {
       me.can("compute.create") &&
         linkButton("Use", "play", link(drms.name, "submit", null, { reservation: reservation.reservationId })),
       me.can("reserve") &&
+        reservation.sessionName &&
         iconButton(`Terminate ${reservation.reservationName}`, "trash", () => terminate(reservation)),
     ];
   const hosts = ({ reservedMachines = [] }) => reservedMachines.map((host) => host.machineName).join(", ");
@@ -84,7 +85,7 @@ export function reservationsPage({ drms, me, signal }) {
     );
   }
   async function load() {
-    reservations = await getAll(`${drmsPath(drms.name)}/reservations`, {}, signal);
+    reservations = (await get(`${drmsPath(drms.name)}/reservations`, {}, signal)).items;
     reservations.sort(
       (a, b) => isGranted(b) - isGranted(a) || Date.parse(a.reservedStartTime) - Date.parse(b.reservedStartTime),
     );

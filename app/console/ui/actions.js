@@ -25,7 +25,9 @@ const ACTIONS = {
 
 /** Buttons for those of `names` that the token allows. `perform` gets the name of the one that was pressed. */
 export function actionButtons(names, { me, noun, perform, labels = {} }) {
-  const offered = Object.entries(ACTIONS).filter(([name, { scope }]) => names.includes(name) && me.can(scope));
+  const offered = Object.entries(ACTIONS).filter(
+    ([name, { scope }]) => names.includes(name) && (me.can(scope) || (name === "terminate" && me.can("admin"))),
+  );
   return offered.map(([name, { label, symbol, warning }]) => {
     async function act() {
       if (!warning || (await confirmed(`${label} this ${noun}?`, warning, label))) await perform(name);

@@ -12,13 +12,13 @@ export const stateFilter = (chosen, onChoice) =>
   segments("State", [["", "All"], ...Object.keys(GROUPS).map((group) => [group, sentence(group)])], chosen, onChoice);
 
 /** `source` gives the path and the query. Call `restart` when they change. */
-export function jobList(signal, { source, concerns, whenEmpty, pageLabels }) {
+export function jobList(me, signal, { source, concerns, whenEmpty, pageLabels }) {
   const content = h("div");
   const pager = new Pager(() => view.refresh(), pageLabels);
   async function load() {
     const [path, query] = source();
     const page = await get(path, { ...query, cursor: pager.cursor }, signal);
-    update(content, page.items.length ? jobTable(page.items) : whenEmpty(), pager.render(page.next));
+    update(content, page.items.length ? jobTable(page.items, me) : whenEmpty(), pager.render(page.next));
   }
   const view = liveView(signal, content, load, { concerns });
   function restart() {

@@ -16,7 +16,7 @@ export function lateSelect(options, chosen, names, attributes) {
   return picker;
 }
 
-export async function sessionNames(drms, signal) {
+async function sessionNames(drms, signal) {
   const sessions = await getAll(`${drmsPath(drms.name)}/sessions`, {}, signal);
   return sessions.map((session) => session.sessionName).reverse();
 }
