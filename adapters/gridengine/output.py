@@ -13,7 +13,7 @@ from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, Invalid
 Element = etree._Element
 
 NO_QUEUE = "no suitable queues"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _UNREACHABLE = re.compile(
     r"commlib|gdi |unable to (send|contact|read)|can't (connect|unpack|send)|cannot reach|qmaster (is|was) |"
     r"is going down|spool|database|munge|^sudo:",
@@ -31,8 +31,9 @@ def document(output: str, root: str) -> Element:
     first, last = output.find("<?xml"), output.rfind(f"</{root}>")
     if 0 <= first < last:
         with suppress(etree.XMLSyntaxError):
-            text = _NOT_IN_XML.sub("\ufffd", output[first:last]) + f"</{root}>"
-            return etree.fromstring(text.encode(), etree.XMLParser(resolve_entities=False, remove_blank_text=True))
+            text = f"{output[first:last]}</{root}>".replace("\ufffe", "").replace("\uffff", "")
+            legal = text.encode().translate(None, _CONTROL_CHARACTERS)  # Job names may hold what XML forbids.
+            return etree.fromstring(legal, etree.XMLParser(resolve_entities=False, remove_blank_text=True))
     raise DrmCommunication(f"Grid Engine's answer is cut short, or is no {root} document: {output[:80]!r}")
 
 

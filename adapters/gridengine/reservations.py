@@ -113,8 +113,9 @@ def _reserved(summary: Element, margin: int) -> Reserved:
     if start is None or end is None:
         raise DrmCommunication(f"qrstat shows no times that we can read for reservation {summary.findtext('id')}.")
     slots: Counter[str] = Counter()
-    for granted in summary.iter("granted_slots"):
-        slots[granted.get("queue_instance", "").partition("@")[2]] += int(granted.get("slots", "0"))
+    for granted in summary.iter("granted_slots", "exec_queue"):  # Version 9.1 has the second, with child elements.
+        place, count = (granted.get(key) or granted.findtext(key, "") for key in ("queue_instance", "slots"))
+        slots[place.partition("@")[2]] += int(count or 0)
     return Reserved(
         native_id=summary.findtext("id", ""),
         name=summary.findtext("name", ""),

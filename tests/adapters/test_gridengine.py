@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from adapters.runner import DEFAULT_PATH
+from schemas.identity import DEFAULT_SCOPES
 from tests.support.client import body, eventually, outcome, path_of, problem, stdout_of
 from tests.support.gateway import drms_table, running_gateway
 from tests.support.labs import need_lab, open_folder, private_lab
@@ -275,3 +276,55 @@ def test_a_sites_rules_are_followed():
             array = alice.submit_array(jobTemplate={"script": "true"}, beginIndex=1, endIndex=8)
             assert alice.wait(array)["counts"] == {"DONE": 8}
             assert len({job["nativeId"].partition(".")[0] for job in alice.members(array)}) == 3
+
+
+def span_of(reservation):
+    return [datetime.fromisoformat(reservation[f"reserved{edge}Time"]).timestamp() for edge in ("Start", "End")]
+
+
+def test_reservations():
+    scopes = [*DEFAULT_SCOPES, "reserve"]
+    with private_lab("gridengine") as lab:
+        tables = {
+            "sge": drms_table("gridengine", lab, **BRISK),
+            "operated": drms_table("gridengine", lab, operator_account="root", **BRISK),
+        }
+        with running_gateway(tables) as gateway:
+            alice, bob = (gateway.client("sge", user, scopes) for user in ("alice", "bob"))
+
+            def ask(api, **template):
+                return api.post(f"{api.session}/reservations", json=template)
+
+            def reserve(api, **template):
+                made = body(ask(api, **template), 201, 202)
+                path = f"/v1/reservations/{made['reservationId']}"
+                eventually(lambda: body(api.get(path))["reservationState"] != "REQUESTED")
+                return path, body(api.get(path))
+
+            assert "arusers" in problem(ask(bob, duration=60), 403)
+
+            # Left alone, Grid Engine would kill these jobs at once: it does so a minute before the end.
+            _, brief = reserve(alice, startTime="now", duration=12)
+            inside = running(alice, reservationId=brief["reservationId"])
+            inside = alice.wait(inside)
+            assert outcome(inside)[:2] == ("FAILED", "reservation_ended")
+            assert datetime.fromisoformat(inside["finishTime"]).timestamp() >= span_of(brief)[1] - 1
+            eventually(lambda: "ar_summary" not in lab.run("qrstat", "-xml", "-u", "*"))
+
+            # It is longer than short.q allows a job to be, so it must not be put there.
+            path, whole = reserve(alice, startTime="now", duration=3000, minSlots=8)
+            assert whole["reservedMachines"] == [{"machineName": "localhost", "slots": 8}]
+            waiting = bob.submit("true", resourceLimits={"WALLCLOCK_TIME": 10})
+            limits = {"WALLCLOCK_TIME": 2000}
+            inside = running(alice, reservationId=whole["reservationId"], minSlots=2, resourceLimits=limits)
+            assert bob.read(waiting)["jobState"] == "QUEUED"
+            assert "not available" in problem(ask(alice, startTime="now", duration=60), 422)
+
+            _, after = reserve(gateway.client("operated", "bob", scopes), duration=60)
+            assert 60 <= span_of(after)[0] - span_of(whole)[1] <= 62
+            assert after["usersACL"] == ["bob"]
+
+            lab.run("qrdel", whole["nativeId"])
+            assert alice.wait(inside)["jobState"] == "FAILED"
+            eventually(lambda: body(alice.get(path))["reservationState"] == "TERMINATED")
+            assert bob.wait(waiting)["jobState"] == "DONE"

@@ -248,6 +248,15 @@ def test_reservations_end_when_their_jobs_are_killed():
     assert NOON + 89 + 3600 in jobs.parse_ends(recorded("qstat-r.xml"), {"all.q": 3600})
 
 
+def test_reserved_slots_in_the_layout_of_version_9_1():
+    """Not recorded: it follows the format string of that version's qrstat."""
+    old = recorded("qrstat-ar.xml")
+    layout = r"<exec_queue><queue_instance>\1</queue_instance><slots>\2</slots></exec_queue>"
+    new = re.sub(r'<granted_slots +queue_instance="(.*)" slots="(.*)"/>', layout, old)
+    assert new != old
+    assert reservations.parse_reservations(new, 60) == reservations.parse_reservations(old, 60)
+
+
 def test_a_booking():
     booking = Booking("rgw1-1", own_account(), ("alice", "bob"), IN_2099, IN_2099 + 600, 2, 4, ("n1", "n2"))
     assert " ".join(reservations.qrsub_argv(booking, OPTIONS, 60, ["all.q"])) == (
