@@ -119,6 +119,8 @@ def _machine(name: str, host: Element, groups: list[str]) -> MachineInfo:
         "features": sorted({key for key, value in resources.items() if value} | consumable - {"slots"}),
         "state": state or ("allocated" if used else "idle"),
     }
+    if count("mem_total"):
+        attributes["usedMemory"] = count("mem_used") // 1024
     return MachineInfo(
         name=name,
         available=not state,
