@@ -1,4 +1,3 @@
-import asyncio
 import grp
 import re
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from adapters.gridengine.listing import Listing, number_of
 from adapters.gridengine.output import NO_QUEUE, failure
 from adapters.gridengine.reservations import GridEngineReservations
 from adapters.launch.script import Dialect
+from adapters.runner import Result
 from schemas.drms import NativeSubmission
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo
@@ -29,6 +29,8 @@ _CONTROL = {
     Action.TERMINATE: ["qdel"],
 }
 _GONE = re.compile(r"does not exist|do not exist|invalid queue or job|already in deletion")
+_TAKEN = re.compile(r"offers only [ghq]c:|offers only q.:slots|reserved")
+_HOST_IS_DOWN = re.compile(r"requests unknown resource \((\w+_(free|used)|\w*load_\w+)\)")
 _FEW_SCANS = 4
 _UNLIMITED = 1_000_000
 
@@ -70,7 +72,8 @@ class GridEngineAdapter(GridEngineReservations, Adapter):
         return output
 
     async def describe(self) -> SchedulerInfo:
-        limits = dict(re.findall(r"^(max_\w+) +([0-9]+)", await self.client.ask(["qconf", "-sconf"]), re.MULTILINE))
+        settings = await self.client.read(["qconf", "-sconf"], str)
+        limits = dict(re.findall(r"^(max_\w+) +([0-9]+)", settings, re.MULTILINE))
         if not limits.keys() >= {"max_aj_tasks", "max_jobs"}:
             raise DrmCommunication("qconf did not show Grid Engine's configuration.")
         version = re.search(r"^\S+ ([0-9]+\.\S+).*\nusage:", await self._setting("qstat", "-help"), re.MULTILINE)
@@ -86,17 +89,24 @@ class GridEngineAdapter(GridEngineReservations, Adapter):
         return NativeSubmission(command=argv, input=submission.script.text())
 
     async def submit(self, submission: Submission) -> list[str]:
-        try:
-            return commands.parse_submitted(await self._qsub(submission), submission.script.size)
-        except InvalidArgument as error:
-            if NO_QUEUE in error.detail:
-                await self.check(submission)  # Only this says why.
-            raise
+        result = await self._qsub(submission)
+        if result.status and NO_QUEUE in result.words:
+            await self.check(submission)  # It says why, and passes if that may change.
+            result = await self._qsub(submission, "-w", "n")
+        if result.status:
+            raise failure("qsub", result)
+        return commands.parse_submitted(result.text, submission.script.size)
 
     async def check(self, submission: Submission) -> None:
-        await self._qsub(submission, "-w", "v")
+        """Grid Engine also finds no queue for a job that merely has to wait for reserved slots, or for a host."""
+        result = await self._qsub(submission, "-w", "v")
+        reasons = result.stderr.decode(errors="replace")
+        if not result.status or _HOST_IS_DOWN.search(reasons):
+            return
+        if not (_TAKEN.search(reasons) and await self.reservation_ids()):
+            raise failure("qsub", result)
 
-    async def _qsub(self, submission: Submission, *options: str) -> str:
+    async def _qsub(self, submission: Submission, *options: str) -> Result:
         request = submission.request
         if request.wallclock:
             await self._known_queues()
@@ -104,7 +114,7 @@ class GridEngineAdapter(GridEngineReservations, Adapter):
         if together and commands.environment_of(request, self.settings) == self.settings.parallel_environment:
             await self._need_one_host(self.settings.parallel_environment)
         native = self.native(submission)
-        return await self.client.ask([*native.command, *options], submission.account, native.input)
+        return await self.client.run([*native.command, *options], submission.account, native.input)
 
     async def _need_one_host(self, environment: str) -> None:
         shown = await self.client.read(["qconf", "-sp", environment], str, nothing="is not a parallel")
@@ -154,11 +164,11 @@ class GridEngineAdapter(GridEngineReservations, Adapter):
         return await self.client.read(["qhost", "-xml", "-q", "-F"], lambda text: cluster.parse_machines(text, members))
 
     async def queues(self) -> list[QueueInfo]:
-        queues, summary = await asyncio.gather(self.client.queues(), self.client.ask(["qstat", "-xml", "-g", "c"]))
+        queues = await self.client.queues()
         if lists := sorted({name for queue in queues.values() for name in queue.allowed + queue.denied}):
             self._access_lists = await self.client.read(["qconf", "-su", ",".join(lists)], cluster.parse_access_lists)
         self._queues = queues
-        return cluster.queue_infos(summary, queues)
+        return await self.client.read(["qstat", "-xml", "-g", "c"], partial(cluster.queue_infos, queues=queues))
 
     async def may_use(self, account: Account, queue: QueueInfo) -> bool:
         """Whether supplementary groups count depends on the release, so here they only ever let somebody in."""

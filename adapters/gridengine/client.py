@@ -27,13 +27,6 @@ class Client:
         asker = account or self._context.observer
         return await self._context.runner.run(argv, asker, input=input.encode(), env=_ENVIRONMENT)
 
-    async def ask(self, argv: Sequence[str], account: Account | None = None, input: str = "") -> str:
-        """Raises the command's failure as a typed error."""
-        result = await self.run(argv, account, input)
-        if result.status:
-            raise failure(argv[0], result)
-        return result.text
-
     async def read(self, argv: Sequence[str], parse: Callable[[str], Parsed], nothing: str = "") -> Parsed:
         """`nothing` is in the words with which the command fails if it merely has nothing to show."""
         result = await self.run(argv)

@@ -33,9 +33,10 @@ def split_name(name: str, instance: str) -> tuple[str, str | None, int]:
 
 
 def parse_queue(output: str, instance: str, now: float) -> list[Observation]:
-    """From `qstat -xml -f`, in which a parallel job has a row for each of its queue instances."""
+    """From `qstat -xml -f -r`, in which a parallel job has a row for each of its queue instances."""
     jobs: dict[str, Observation] = {}
-    for place, row in _rows(document(output, "job_info")):
+    for place, element in _rows(output):
+        row = {str(field.tag): field.text or "" for field in element}
         queue, _, host = place.partition("@")
         native_state = row.get("state", "")
         name, tag, start = split_name(row.get("JB_name", ""), instance)
@@ -47,7 +48,7 @@ def parse_queue(output: str, instance: str, now: float) -> list[Observation]:
             sub_state,
             annotation,
             name,
-            queue or None,
+            queue or (_requested_queues(element) if "hard_req_queue" in row else None),
             slots,
             ((host, slots),) if host else (),
             instant(row.get("JB_submission_time")),
@@ -69,11 +70,18 @@ def parse_queue(output: str, instance: str, now: float) -> list[Observation]:
     return list(jobs.values())
 
 
-def _rows(listing: Element) -> Iterator[tuple[str, dict[str, str]]]:
+def _rows(output: str) -> Iterator[tuple[str, Element]]:
+    """Each job's row, after the queue instance in which it runs."""
+    listing = document(output, "job_info")
     for section in listing.iter("Queue-List", "job_info"):
         place = section.findtext("name", "") if section.tag == "Queue-List" else ""
         for row in section.iterchildren("job_list"):
-            yield place, {str(field.get("name") or field.tag): field.text or "" for field in row}
+            yield place, row
+
+
+def _requested_queues(row: Element) -> str | None:
+    names = sorted({(field.text or "").partition("@")[0] for field in row.iterchildren("hard_req_queue")})
+    return ",".join(names) if all(re.fullmatch(r"[\w.-]+", name) for name in names) else None
 
 
 def _ids(row: Mapping[str, str]) -> list[tuple[str, int]]:
@@ -135,8 +143,9 @@ def _reason(message: str) -> str:
 def parse_ends(output: str, queue_limits: Mapping[str, float]) -> list[float]:
     """From `qstat -xml -f -r`: when the running jobs reach their time limits."""
     ends = set()
-    for place, row in _rows(document(output, "job_info")):
-        limit = min(seconds(row.get("h_rt", "INFINITY")), queue_limits.get(place.partition("@")[0], float("inf")))
-        if (started_at := instant(row.get("JAT_start_time"))) and limit < float("inf"):
+    for place, row in _rows(output):
+        asked = seconds(row.findtext("hard_request[@name='h_rt']", "INFINITY"))
+        limit = min(asked, queue_limits.get(place.partition("@")[0], float("inf")))
+        if (started_at := instant(row.findtext("JAT_start_time"))) and limit < float("inf"):
             ends.add(started_at + limit)
     return sorted(ends)

@@ -48,7 +48,7 @@ class Listing:
         return int(min(self._oldest_starts.values())) - _HOUR
 
     async def _qstat(self, states: str, accounts: Collection[str]) -> list[Observation]:
-        argv = ["qstat", "-xml", "-f", "-ne", "-s", states, "-u", ",".join(sorted(accounts))]
+        argv = ["qstat", "-xml", "-f", "-ne", "-r", "-s", states, "-u", ",".join(sorted(accounts))]
         return await self._client.read(argv, lambda text: jobs.parse_queue(text, self._instance, time.time()))
 
     async def _details(self, numbers: Collection[str]) -> jobs.Details:

@@ -1,9 +1,10 @@
 """Advance reservations: qrsub, qrstat and qrdel."""
 
+import html
 import re
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from adapters.accounts import Account
 from adapters.contract import Context
@@ -38,8 +39,11 @@ class GridEngineReservations(Reserving):
                 return
         raise Unavailable("Grid Engine has no queue with that many slots free for all of that time.")
 
+    async def reservation_ids(self) -> list[str]:
+        return await self.client.read(["qrstat", "-xml", "-u", "*"], parse_ids)
+
     async def reservations(self) -> list[Reserved]:
-        ids = await self.client.read(["qrstat", "-xml", "-u", "*"], parse_ids)
+        ids = await self.reservation_ids()
         if not ids:
             return []
         margin = await self._margin()
@@ -99,13 +103,19 @@ def parse_margin(output: str) -> int:
 
 
 def parse_ids(output: str) -> list[str]:
-    return [summary.findtext("id", "") for summary in document(output, "qrstat").iter("ar_summary")]
+    return [summary.findtext("id", "") for summary in _summaries(output)]
+
+
+def _summaries(output: str) -> Iterator[Element]:
+    """qrstat escapes nothing, so names are escaped here, and the other lines that hold users' text are dropped."""
+    output = re.sub(r"<(resource|mail|account|message|parallel_environment)[ >].*", "", output)
+    output = re.sub(r"(?<=<name>).*(?=</name>)", lambda name: html.escape(name[0]), output)
+    return document(output, "qrstat").iter("ar_summary")
 
 
 def parse_reservations(output: str, margin: int) -> list[Reserved]:
     """One that is being deleted stays listed until its jobs are dead, but is of no more use."""
-    summaries = document(output, "qrstat").iter("ar_summary")
-    return [_reserved(summary, margin) for summary in summaries if summary.findtext("state") != "d"]
+    return [_reserved(summary, margin) for summary in _summaries(output) if summary.findtext("state") != "d"]
 
 
 def _reserved(summary: Element, margin: int) -> Reserved:

@@ -311,10 +311,12 @@ def test_reservations():
             assert datetime.fromisoformat(inside["finishTime"]).timestamp() >= span_of(brief)[1] - 1
             eventually(lambda: "ar_summary" not in lab.run("qrstat", "-xml", "-u", "*"))
 
+            held = bob.submit("true", submitAsHold=True)
             # It is longer than short.q allows a job to be, so it must not be put there.
             path, whole = reserve(alice, startTime="now", duration=3000, minSlots=8)
             assert whole["reservedMachines"] == [{"machineName": "localhost", "slots": 8}]
             waiting = bob.submit("true", resourceLimits={"WALLCLOCK_TIME": 10})
+            assert bob.act(held, "release")["jobState"] == "QUEUED"
             limits = {"WALLCLOCK_TIME": 2000}
             inside = running(alice, reservationId=whole["reservationId"], minSlots=2, resourceLimits=limits)
             assert bob.read(waiting)["jobState"] == "QUEUED"
@@ -326,5 +328,5 @@ def test_reservations():
 
             lab.run("qrdel", whole["nativeId"])
             assert alice.wait(inside)["jobState"] == "FAILED"
-            eventually(lambda: body(alice.get(path))["reservationState"] == "TERMINATED")
-            assert bob.wait(waiting)["jobState"] == "DONE"
+            eventually(lambda: alice.get(path).status_code == 404)
+            assert [bob.wait(job)["jobState"] for job in (waiting, held)] == ["DONE"] * 2

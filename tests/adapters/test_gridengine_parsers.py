@@ -22,7 +22,7 @@ OPTIONS = commands.GridEngineOptions(spread_environments={4: "mpi4"})
 
 
 def recorded(name):
-    return (Path(__file__).parent / "recorded" / "gridengine" / name).read_text()
+    return (Path(__file__).parent / "recorded" / "gridengine" / name).read_text(errors="replace")
 
 
 def listed(text):
@@ -92,6 +92,15 @@ def test_another_users_job_name_harms_nothing(name):
     found, expected = listed(Result(0, odd, b"").text), listed(clean)
     assert found.pop("66")._replace(name=None) == expected.pop("66")._replace(name=None)
     assert found == expected
+
+
+def test_other_users_requests_harm_nothing():
+    """They hold control characters, bytes that are not UTF-8, and markup, which qrstat does not escape."""
+    found = listed(recorded("qstat-odd.xml"))
+    assert len(found) == recorded("qstat-odd.xml").count("<JB_job_number>")
+    assert [found[number].queue for number in ("21", "22", "23")] == [None, "all.q,short.q", None]
+    (reserved,) = reservations.parse_reservations(recorded("qrstat-odd.xml"), 60)
+    assert (reserved.name, reserved.slots) == ("a<&b", 1)
 
 
 def test_banners_around_a_document_are_passed_over():
@@ -201,6 +210,7 @@ def test_a_machine():
     assert machine.attributes == {
         "slots": 11,
         "usedSlots": 9,
+        "usedMemory": int(1.768 * 2**20),
         "state": "allocated",
         "queues": ["all.q", "short.q", "vip.q"],
         "hostGroups": ["@all"],
