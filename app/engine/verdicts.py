@@ -154,7 +154,9 @@ def conclusion(job: JobRow, seen: Observation | None, record: Record, outcome: O
     timed = record.exit or seen
     finished_at = min(max((timed and timed.finished_at) or now, job.running_since or job.submission_time), now)
     started_at = (timed and timed.started_at) or job.running_since
-    if not record.revoked and (started_at or record.claim):
+    # The record of a requeued job that never started again is that of an attempt which is already counted.
+    counted = job.state in _AGAIN.values() and not (started_at and finished_at > (job.confirmed_at or 0))
+    if not record.revoked and not counted and (started_at or record.claim):
         started_at = min(started_at or finished_at, finished_at)
         changes["dispatch_time"] = job.dispatch_time or max(started_at, job.submission_time)
         changes["wallclock_time"] = (job.wallclock_time or 0) + finished_at - started_at
