@@ -68,17 +68,33 @@ class Endings:
                     ending = verdicts.conclusion(job, seen, record, outcome, now)
                     (abandoning if lingers else updates).append((job, ending))
         await self._term.apply(updates)
-        for at in range(0, len(abandoning), JOBS_PER_WRITE):
-            await self._term.write(_abandon, abandoning[at : at + JOBS_PER_WRITE])
+        await self._abandon(abandoning)
 
     async def adopt_claimants(self, jobs: Sequence[JobRow]) -> None:
         """For jobs of which an abandoned copy has started."""
         records = await self._records(jobs, revoke=[])
         adoptions = [(job, _adoption(job, records[job.id])) for job in jobs if job.id in records]
         if found := [(job, adoption) for job, adoption in adoptions if adoption and adoption["tag"] != job.tag]:
-            await self._term.write(_abandon, found)
+            await self._abandon(found)
             for job, _ in found:
                 self._term.hint(job.id)
+
+    async def end_overlooked(self, jobs: Sequence[JobRow], restarted_at: float) -> None:
+        """For jobs that the scheduler calls running, although it may have lost the news of their end in a crash."""
+        records, now = await self._records(jobs, revoke=[]), time.time()
+        updates = []
+        for job in jobs:
+            record = verdicts.of_last_attempt(job, None, records.get(job.id, Record()))
+            if adoption := _adoption(job, record):
+                updates.append((job, adoption))
+            elif record.exit and record.exit.finished_at < restarted_at + verdicts.CLOCK_SKEW:
+                outcome = verdicts.outcome_of(job, None, record, patient=False)
+                updates += [(job, verdicts.conclusion(job, None, record, outcome, now))] if outcome else []
+        await self._abandon(updates)
+
+    async def _abandon(self, updates: Sequence[Update]) -> None:
+        for at in range(0, len(updates), JOBS_PER_WRITE):
+            await self._term.write(_abandon, updates[at : at + JOBS_PER_WRITE])
 
     async def _records(self, jobs: Sequence[JobRow], revoke: Sequence[JobRow]) -> dict[int, Record]:
         names = [Kind.JOB.spell(job.id) for job in jobs]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.engine import verdicts
+from app.engine.aftermath import Aftermath
 from app.engine.endings import Case, Endings, Update
 from app.engine.lifecycle import AT_SCHEDULER
 from app.engine.listing import Listing, listing_of
@@ -47,6 +48,7 @@ class Reconciler:
         self._site = site = term.site
         free = site.adapter.traits.free_queries
         self._endings = Endings(term)
+        self._aftermath = Aftermath(term, self._endings)
         self._pace = Pace(site.settings.poll_interval, free, bool(site.hints))
         self._delays = _FREE_HINT_DELAYS if free else _HINT_DELAYS
         self._watched: dict[int, _Watch] = {}
@@ -98,6 +100,7 @@ class Reconciler:
         await term.report_outage(None)
         await self._settle(cases)
         busy = await clear_strays(term, self._endings, strays, listing)
+        await self._aftermath.review([job for job in jobs if job.state in EXECUTING and listing.find(job)])
 
         moved = any("state" in changes for _, changes in updates)
         term.executing = moved or any(job.state in EXECUTING for job in jobs)

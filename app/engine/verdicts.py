@@ -13,6 +13,7 @@ from app.store.tables import Phase
 from schemas.states import EXECUTING, NOT_STARTED, JobState, SubState
 
 CLOCK_SKEW = 2
+_TERM_OR_KILL = (143, 137)
 _AGAIN = {JobState.QUEUED: JobState.REQUEUED, JobState.QUEUED_HELD: JobState.REQUEUED_HELD}
 _FROM_OUTSIDE = "The job was cancelled outside the gateway."
 
@@ -74,8 +75,10 @@ def of_last_attempt(job: JobRow, seen: Observation | None, record: Record) -> Re
 def outcome_of(job: JobRow, seen: Observation | None, record: Record, patient: bool) -> Outcome | None:
     """How a job ended that the scheduler calls ended, or has forgotten. None if it is too early to say."""
     ending = record.exit
-    natural = ending and not ending.stopped and not ending.signal
     verdict = seen.sub_state if seen and seen.sub_state != SubState.EXIT_STATUS else None
+    # A shell passes on the death of its child, and the launch script may have ended before its own signal came.
+    passed_on = ending and ending.status in _TERM_OR_KILL and (job.stop_cause or verdict)
+    natural = ending and not ending.stopped and not ending.signal and not passed_on
     status, signal = _numbers(seen, ending)
     if record.limit:
         return Outcome(JobState.FAILED, record.limit, None, status, signal)
