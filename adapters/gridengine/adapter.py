@@ -10,12 +10,13 @@ from adapters.accounts import Account
 from adapters.contract import Adapter, Context, JobRef, Observation, SchedulerInfo, Submission, Traits
 from adapters.gridengine import cluster, commands, jobs
 from adapters.gridengine.accounting import parse_accounting
-from adapters.gridengine.client import Client, parts
+from adapters.gridengine.client import Client
 from adapters.gridengine.listing import Listing, number_of
 from adapters.gridengine.output import NO_QUEUE, failure
 from adapters.gridengine.reservations import GridEngineReservations
 from adapters.launch.script import Dialect
 from adapters.runner import Result
+from adapters.words import parts
 from schemas.drms import NativeSubmission
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo

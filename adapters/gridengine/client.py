@@ -16,7 +16,6 @@ _RESHAPING = ("SGE_DEBUG_LEVEL", "SGE_NOMSG", "SGE_ENABLE_MSG_ID", "SGE_DATE_FOR
 # A job gets none of these, unless it is submitted with -V.
 _ENVIRONMENT: Overrides = {**dict.fromkeys(_RESHAPING), "LC_ALL": "C", "TZ": "UTC0", "SGE_SINGLE_LINE": "1"}
 _PARSED_AT_ONCE = 50_000
-_WORDS_PER_COMMAND = 500
 
 
 class Client:
@@ -38,7 +37,3 @@ class Client:
 
     async def queues(self) -> dict[str, cluster.Queue]:
         return await self.read(["qconf", "-sq", "*"], cluster.parse_queues, nothing="matches the phrase")
-
-
-def parts(words: Sequence[str]) -> list[Sequence[str]]:
-    return [words[at : at + _WORDS_PER_COMMAND] for at in range(0, len(words), _WORDS_PER_COMMAND)]

@@ -11,7 +11,8 @@ from typing import Annotated
 from pydantic import PositiveInt, StringConstraints
 
 from adapters.contract import Options, Request, Submission
-from schemas.errors import DrmCommunication, InvalidArgument
+from adapters.words import submitted_ids
+from schemas.errors import InvalidArgument
 
 Name = Annotated[str, StringConstraints(pattern=r"^[!-~]+$")]
 
@@ -163,12 +164,8 @@ def site_options(native_options: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def parse_submitted(output: str, size: int) -> list[str]:
-    """The native ids, as `NUMBER` or `NUMBER.TASK`. Sites print banners around them."""
-    found = set(_SUBMITTED.findall(output))
-    if len(found) != 1:
-        raise DrmCommunication(f"qsub gave no single job id: {output[-200:]!r}")
-    number = found.pop()
-    return [f"{number}.{task}" for task in range(1, size + 1)] if size > 1 else [number]
+    """The native ids, as `NUMBER` or `NUMBER.TASK`."""
+    return submitted_ids(output, _SUBMITTED, ".", size)
 
 
 def job_words(ids: Iterable[str]) -> list[str]:

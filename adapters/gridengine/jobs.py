@@ -105,7 +105,7 @@ def _interpret(letters: str, too_early: bool) -> tuple[JobState | None, SubState
     if "E" in letters:
         return JobState.FAILED, SubState.LAUNCH_FAILED, "Grid Engine could not start the job."
     if "S" in letters or "T" in letters:
-        return JobState.SUSPENDED, None, "Grid Engine has suspended the job, and will resume it by itself."
+        return JobState.SUSPENDED, None, "Grid Engine has suspended the job with its queue, or for the host's load."
     if "s" in letters:
         return JobState.SUSPENDED, None, None
     if "r" in letters or "t" in letters:  # A hold does nothing to a job that runs.

@@ -8,7 +8,8 @@ from cachetools import FIFOCache
 
 from adapters.contract import JobRef, Observation
 from adapters.gridengine import jobs
-from adapters.gridengine.client import Client, parts
+from adapters.gridengine.client import Client
+from adapters.words import parts
 from schemas.errors import GatewayError
 from schemas.states import HELD, SubState
 
