@@ -118,6 +118,8 @@ class Traits:
     """Whether `Submission.max_parallel` works. If not, the gateway submits no more than may run."""
     spans_hosts: bool = True
     """Whether one job can have slots on several hosts."""
+    suspends_while_starting: bool = True
+    """If False, a suspension waits until the job's record shows that its script has started."""
     always_recall: bool = True
     """If False, `recall` is spared for jobs whose exit record shows a natural end."""
     free_queries: bool = False

@@ -50,6 +50,7 @@ class HTCondorAdapter(Adapter):
         },
         throttles=False,
         spans_hosts=False,
+        suspends_while_starting=False,  # The status would change, and the job go on.
         always_recall=False,
     )
     options = HTCondorOptions

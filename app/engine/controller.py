@@ -23,6 +23,7 @@ from schemas.states import EFFECT, ENDED, Action, SubState
 _PER_ROUND = 5000
 _RETRY = 1
 _CANCEL_AGAIN = 30
+_STARTING_TAKES = 120
 
 
 async def run_controller(term: Term) -> None:
@@ -55,6 +56,8 @@ async def _carry_out(term: Term, action: Action | None, jobs: Sequence[JobRow]) 
         if action:
             action = Action(action)
             present = await _still_ours(term, action, jobs)
+            if action == Action.SUSPEND and not term.site.adapter.traits.suspends_while_starting:
+                present = await _past_starting(term, present)
             targets = [job for job in present if job.state in EFFECT[action]]
             # A job that the scheduler has lost keeps its order, for when it is submitted again.
             delivered = {job.id for job in present}
@@ -99,3 +102,14 @@ async def _still_ours(term: Term, action: Action, jobs: Sequence[JobRow]) -> lis
         for job in jobs
         if (seen := listing.find(job)) and seen.state not in ENDED
     ]
+
+
+async def _past_starting(term: Term, jobs: Sequence[JobRow]) -> list[JobRow]:
+    """A record may be late or removed, so in the end the time decides."""
+    names = {Kind.JOB.spell(job.id): job for job in jobs if time.time() - (job.running_since or 0) < _STARTING_TAKES}
+    if not names:
+        return list(jobs)
+    records = await read_records(term.site.files, find_account(jobs[0].account), jobs[0].work_root, list(names))
+    started = {name for name, record in records.items() if record.host and not record.exit}
+    starting = {job.id for name, job in names.items() if name not in started}
+    return [job for job in jobs if job.id not in starting]

@@ -45,16 +45,19 @@ class Dispatcher:
         term = self._term
         read = term.db.read if as_arrays else term.db.peek
         most = _MEMBERS_PER_ROUND if as_arrays else _SINGLES_PER_ROUND
+        held = not max_parallel  # Held members would take up the places of those that may run.
         previous: list[asyncio.Task[None]] = []
         first_round = True
         with term.hub.listen(lane) as changed:
-            while await term.db.peek(work.in_lane, self._site.name, Phase.READY, lane, 1):
+            while await (term.db.peek if held else term.db.read)(
+                work.in_lane, self._site.name, Phase.READY, lane, 1, held
+            ):
                 if self._site.outage or not term.leads() or self._handover.is_resting(lane):
                     await asyncio.sleep(0.2)
                     continue
                 scheduler = (await self._site.scheduler.get()).value
                 size, limit = await self._allowance(lane, max_parallel, most)
-                rows = await read(work.in_lane, self._site.name, Phase.READY, lane, size) if size else []
+                rows = await read(work.in_lane, self._site.name, Phase.READY, lane, size, held) if size else []
                 if not (rows := self._fit_table(rows, scheduler)):
                     await changed.wait(1)
                     await asyncio.sleep(0.05)  # Let more of the running ones end, for a larger group.

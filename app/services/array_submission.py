@@ -22,7 +22,7 @@ from app.store.sql import Tx
 from app.store.tables import Phase, Session
 from app.translate.batch import Batch
 from schemas.errors import GatewayError, Gone, TooLarge, TryLater
-from schemas.states import LIVE, SubState
+from schemas.states import HELD, LIVE, SubState
 from schemas.template import JobTemplate
 
 MAX_TEMPLATE_BYTES = 256 * 2**20
@@ -175,7 +175,8 @@ def _array_progress(tx: Tx, drms: str, array_id: int) -> tuple[JobRow, bool, boo
     if not (first and (array := arrays.get_array(tx, array_id))):
         return None
     gradual = bool(array.max_parallel) or bool(arrays.member_ids(tx, array_id, most=1, skip=_FED_GRADUALLY))
-    return first, bool(work.ids_in_lane(tx, drms, _UNSENT, array_id, most=1)), gradual
+    stays = array.max_parallel and first.state in HELD
+    return first, not stays and bool(work.ids_in_lane(tx, drms, _UNSENT, array_id, most=1)), gradual
 
 
 def _announce_first_part(tx: Tx, array_id: int) -> None:

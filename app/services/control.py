@@ -87,9 +87,10 @@ async def _control(gateway: Gateway, drms: str, ids: Sequence[int], action: Acti
     asked: set[int] = set()
     results: dict[int, Result] = {}
     with gateway.hub.listen(topic) as bell:
-        # From the last, so that the members who wait are dealt with before they move up.
-        for end in range(len(ids), 0, -JOBS_PER_WRITE):
-            asked.update(await db.write(changes.amend, ids[max(end - JOBS_PER_WRITE, 0) : end], decide))
+        starts = range(0, len(ids), JOBS_PER_WRITE)
+        # Stopping goes from the last, so that the members who wait are dealt with before they move up.
+        for at in starts if action == Action.RELEASE else reversed(starts):
+            asked.update(await db.write(changes.amend, ids[at : at + JOBS_PER_WRITE], decide))
         until, open_ids = time.monotonic() + _PATIENCE, ids
         while True:
             began = time.monotonic()

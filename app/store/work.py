@@ -10,6 +10,7 @@ from app.store.jobs import TEMPLATE
 from app.store.rows import SELECT_JOBS, JobRow, job_rows, jobs
 from app.store.sql import Prepared, Tx
 from app.store.tables import Phase, Stray, table_of
+from schemas.states import JobState
 
 strays = table_of(Stray)
 
@@ -17,7 +18,7 @@ _OF_PHASE = (jobs.c.drms == bind("drms"), jobs.c.phase == bind("phase"))
 _IN_PHASE = Prepared(SELECT_JOBS.where(*_OF_PHASE))
 _IN_LANE = Prepared(
     SELECT_JOBS.add_columns(TEMPLATE)
-    .where(*_OF_PHASE, jobs.c.lane == bind("lane"))
+    .where(*_OF_PHASE, jobs.c.lane == bind("lane"), jobs.c.state != bind("other_than"))
     .order_by(jobs.c.id)
     .limit(bind("most"))
 )
@@ -37,9 +38,11 @@ def lanes(tx: Tx, drms: str, phase: Phase) -> list[int]:
     return found[1:]
 
 
-def in_lane(tx: Tx, drms: str, phase: Phase, lane: int, most: int) -> list[tuple[JobRow, str]]:
+def in_lane(tx: Tx, drms: str, phase: Phase, lane: int, most: int, held: bool = True) -> list[tuple[JobRow, str]]:
     """The oldest jobs of a lane that are in a phase, with their templates."""
-    rows = tx.fetch(_IN_LANE, drms=drms, phase=phase, lane=lane, most=most)
+    rows = tx.fetch(
+        _IN_LANE, drms=drms, phase=phase, lane=lane, most=most, other_than="" if held else JobState.QUEUED_HELD
+    )
     return [(JobRow._make(row[:-1]), row[-1]) for row in rows]
 
 

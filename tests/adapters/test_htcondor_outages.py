@@ -99,3 +99,21 @@ def test_the_sites_limits_and_policies():
         assert "MAX_JOBS_PER_OWNER" in condor.reaches(waiting, "QUEUED", "policy")["annotation"]
         pool.run("condor_rm", "-constraint", 'JobBatchName == "filler"', user="alice")
         assert condor.wait(waiting)["jobState"] == "DONE"
+
+
+def test_a_job_is_not_called_suspended_while_it_goes_on(scratch):
+    """HTCondor shows a job as running before it has started, and a suspension in that time only changes the status."""
+    shadow = scratch / "slow_shadow"
+    shadow.write_text('#!/bin/sh\n[ "$1" = -classad ] || sleep 4\nexec "$LAB_SHADOW" "$@"\n')
+    shadow.chmod(0o755)
+    with own_pool(f"SHADOW = {shadow}", 'SCHEDD_ENVIRONMENT = "LAB_SHADOW=$(SBIN)/condor_shadow"') as (_, gateway):
+        condor = gateway.client("pool")
+        job = condor.wait(condor.submit("while :; do sleep 0.1; done"), "started")
+        condor.act(job, "suspend")
+        condor.reaches(job, "SUSPENDED")
+
+        def states():
+            processes = psutil.process_iter(["cmdline", "status"])
+            return {one.info["status"] for one in processes if job["jobId"] in " ".join(one.info["cmdline"] or ())}
+
+        eventually(lambda: states() - {psutil.STATUS_ZOMBIE} == {psutil.STATUS_STOPPED})

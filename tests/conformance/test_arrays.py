@@ -39,6 +39,14 @@ def test_max_parallel_holds_across_members_of_different_shapes(api, scratch):
     assert most_at_once(log) <= 2
 
 
+def test_held_members_take_no_place_under_max_parallel(api):
+    held = {"script": "true", "submitAsHold": True}
+    array = api.submit_array(jobTemplates=[held, held, {"script": "true"}], maxParallel=1)
+    first, second, third = api.members(array)
+    assert api.wait(third)["jobState"] == api.wait(api.act(second, "release"))["jobState"] == "DONE"
+    assert api.read(first)["jobState"] == "QUEUED_HELD"
+
+
 def test_array_control_says_what_became_of_each_member(api):
     array = api.submit_array(jobTemplate={"script": "sleep 100", "submitAsHold": True}, beginIndex=1, endIndex=4)
     first, second, *_ = api.members(array)
