@@ -11,6 +11,7 @@ from adapters.contract import Adapter, Context, JobRef, Observation, Options, Sc
 from adapters.htcondor import commands, jobs, machines
 from adapters.launch.spool import discard_script, save_script
 from adapters.runner import Runner
+from adapters.words import parts
 from schemas.drms import NativeSubmission
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo
@@ -109,7 +110,7 @@ class HTCondorAdapter(Adapter):
 
     async def recall(self, refs: Sequence[JobRef]) -> list[Observation]:
         found = []
-        for part in _parts(refs):  # The newest come first, and -match ends the search.
+        for part in parts(refs, _JOBS_PER_COMMAND):  # The newest come first, and -match ends the search.
             found += await self._jobs("condor_history", "-match", str(len(part)), "-constraint", _naming(part))
         return found
 
@@ -121,7 +122,7 @@ class HTCondorAdapter(Adapter):
 
     async def control(self, action: Action, account: Account, refs: Sequence[JobRef]) -> None:
         command, condition = _CONTROL[action]
-        for part in _parts(refs):
+        for part in parts(refs, _JOBS_PER_COMMAND):
             argv = [command, "-constraint", f"{condition} && {_naming(part)}"]
             if error := commands.control_failure(await self.runner.run(argv, account, env=_ENV)):
                 raise error
@@ -136,7 +137,3 @@ class HTCondorAdapter(Adapter):
 
 def _naming(refs: Sequence[JobRef]) -> str:
     return commands.constraint(ref.native_id for ref in refs)
-
-
-def _parts(refs: Sequence[JobRef]) -> list[Sequence[JobRef]]:
-    return [refs[at : at + _JOBS_PER_COMMAND] for at in range(0, len(refs), _JOBS_PER_COMMAND)]

@@ -13,12 +13,12 @@ from adapters.launch.script import Dialect, shell_source
 from adapters.runner import Overrides
 from adapters.slurm import commands, jobs, nodes
 from adapters.slurm.reservations import SlurmReservations
+from adapters.words import parts
 from schemas.drms import NativeSubmission
 from schemas.errors import DrmCommunication, GatewayError, InvalidArgument
 from schemas.machines import MachineInfo, QueueInfo
 from schemas.states import Action
 
-_WORDS_PER_COMMAND = 200
 _FILTERS = ("SQUEUE_", "SACCT_", "SCANCEL_", "SCONTROL_")
 
 
@@ -142,7 +142,7 @@ class SlurmAdapter(SlurmReservations):
         found = []
         for account, own in numbers.items():
             argv = ["sacct", "-nPXD", f"--format={jobs.ACCOUNTING_FIELDS}", f"--user={account}"]
-            for part in _parts(sorted(own)):
+            for part in parts(sorted(own)):
                 output = await self.ask([*argv, f"--jobs={','.join(part)}"], find_account(account))
                 found += jobs.parse_accounting(output)
         return found
@@ -155,7 +155,7 @@ class SlurmAdapter(SlurmReservations):
         errors = []
         for command, ids in by_command.items():
             actor = operator if command[-1] in ("suspend", "resume") and operator else account
-            for part in _parts(commands.job_words(ids)):
+            for part in parts(commands.job_words(ids)):
                 try:
                     await self.ask([*command, *part], actor)
                     if "--full" in command:  # That misses the steps on a heterogeneous job's other components.
@@ -195,7 +195,3 @@ def _control_command(action: Action, job: JobRef, as_operator: bool) -> tuple[st
     if action == Action.RESUME and job.native_state == "STOPPED":
         return ("scancel", "--full", "--signal=CONT")
     return ("scontrol", "uhold" if action == Action.HOLD else action.value)
-
-
-def _parts(words: Sequence[str]) -> list[Sequence[str]]:
-    return [words[at : at + _WORDS_PER_COMMAND] for at in range(0, len(words), _WORDS_PER_COMMAND)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from adapters.contract import Request, Submission
 from adapters.runner import Result
+from adapters.words import submitted_ids
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument, TryLater
 
 _TASKS_PER_WORD = 500
@@ -85,11 +86,14 @@ def _mail_options(request: Request) -> list[str]:
 
 
 def _resource_options(request: Request) -> list[str]:
-    options = [f"--ntasks={request.slots // request.slots_per_process}"]
+    tasks = request.slots // request.slots_per_process
+    options = [f"--ntasks={tasks}"]
     if request.slots_per_process > 1:
         options.append(f"--cpus-per-task={request.slots_per_process}")
     if request.nodes:
         options.append(f"--nodes={request.nodes}")
+        if tasks % request.nodes == 0:  # Slurm would otherwise fill the first node first.
+            options.append(f"--ntasks-per-node={tasks // request.nodes}")
     if request.exclusive:
         options.append("--exclusive")
     if request.memory:
@@ -102,12 +106,8 @@ def _resource_options(request: Request) -> list[str]:
 
 
 def parse_submitted(output: str, size: int) -> list[str]:
-    """The native ids, as `NUMBER` or `NUMBER_TASK`. Sites print banners around them."""
-    found = set(_SUBMITTED.findall(output))
-    if len(found) != 1:
-        raise DrmCommunication(f"sbatch gave no single job id: {output[-200:]!r}")
-    number = found.pop()
-    return [f"{number}_{task}" for task in range(1, size + 1)] if size > 1 else [number]
+    """The native ids, as `NUMBER` or `NUMBER_TASK`."""
+    return submitted_ids(output, _SUBMITTED, "_", size)
 
 
 def job_words(ids: Iterable[str]) -> list[str]:
