@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from adapters.contract import Request, Submission
 from adapters.runner import Result
-from adapters.words import submitted_ids
+from adapters.words import parts, submitted_ids
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument, TryLater
 
 _TASKS_PER_WORD = 500
@@ -121,8 +121,7 @@ def job_words(ids: Iterable[str]) -> list[str]:
         else:
             words.append(number)
     for number, tasks in arrays.items():
-        for at in range(0, len(tasks), _TASKS_PER_WORD):
-            words.append(f"{number}_[{','.join(tasks[at : at + _TASKS_PER_WORD])}]")
+        words += [f"{number}_[{','.join(part)}]" for part in parts(tasks, _TASKS_PER_WORD)]
     return words
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 
+from adapters.words import parts
 from app.engine import lifecycle
 from app.engine.handover import stored_error
 from app.engine.term import JOBS_PER_WRITE
@@ -87,15 +88,14 @@ async def _control(gateway: Gateway, drms: str, ids: Sequence[int], action: Acti
     asked: set[int] = set()
     results: dict[int, Result] = {}
     with gateway.hub.listen(topic) as bell:
-        starts = range(0, len(ids), JOBS_PER_WRITE)
         # Stopping goes from the last, so that the members who wait are dealt with before they move up.
-        for at in starts if action == Action.RELEASE else reversed(starts):
-            asked.update(await db.write(changes.amend, ids[at : at + JOBS_PER_WRITE], decide))
+        for part in parts(ids, JOBS_PER_WRITE)[:: 1 if action == Action.RELEASE else -1]:
+            asked.update(await db.write(changes.amend, part, decide))
         until, open_ids = time.monotonic() + _PATIENCE, ids
         while True:
             began = time.monotonic()
-            for at in range(0, len(open_ids), 4 * JOBS_PER_WRITE):
-                for job in await db.read(jobs.get_jobs, open_ids[at : at + 4 * JOBS_PER_WRITE]):
+            for part in parts(open_ids, 4 * JOBS_PER_WRITE):
+                for job in await db.read(jobs.get_jobs, part):
                     results[job.id] = job, _outcome(job, action) if job.id in asked else MemberOutcome.SKIPPED
             outcomes = {job_id: results[job_id][1] for job_id in open_ids if job_id in results}
             unsure = (MemberOutcome.PENDING, MemberOutcome.REFUSED)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from adapters.launch.records import record_paths
+from adapters.words import parts
 from app.auth.caller import Caller
 from app.engine.term import JOBS_PER_WRITE
 from app.gateway import Gateway
@@ -55,8 +56,8 @@ async def reap_array(gateway: Gateway, caller: Caller, array: ArrayRow) -> Array
 
     results, paths = [], []
     try:
-        for at in range(0, len(ids), JOBS_PER_WRITE):
-            found, own_paths = await db.write(reap_part, ids[at : at + JOBS_PER_WRITE])
+        for part in parts(ids, JOBS_PER_WRITE):
+            found, own_paths = await db.write(reap_part, part)
             paths += own_paths
             for job in sorted((job for job in found if job.member_of), key=lambda job: job.array_index or 0):
                 live = (MemberOutcome.SKIPPED, f"The job is {job.state}.")

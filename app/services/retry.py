@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 
+from adapters.words import parts
 from app.auth.caller import Caller
 from app.engine.site import Site
 from app.engine.term import JOBS_PER_WRITE
@@ -66,8 +67,8 @@ async def retry_array(gateway: Gateway, caller: Caller, array: ArrayRow, key: Ke
     moment = await db.write(remember) if key else fresh
     ids = await db.read(arrays.member_ids, array.id)
     results = []
-    for at in range(0, len(ids), JOBS_PER_WRITE):
-        members = await db.read(jobs.get_jobs, ids[at : at + JOBS_PER_WRITE])
+    for part in parts(ids, JOBS_PER_WRITE):
+        members = await db.read(jobs.get_jobs, part)
         failed = [
             job
             for job in members

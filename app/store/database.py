@@ -14,6 +14,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Engine
 
+from adapters.words import parts
 from app.store.hub import Hub, Notice
 from app.store.sql import Tx
 from schemas.errors import InvalidArgument, OutOfResource
@@ -168,12 +169,12 @@ class Database:
         return tx
 
     def _tell_replicas(self, tx: Tx) -> None:
-        numbers = [notice for notice in tx.notices if isinstance(notice[0], int)]
-        parts = [numbers[at : at + _NOTICES_PER_MESSAGE] for at in range(0, len(numbers), _NOTICES_PER_MESSAGE)]
+        numbers: list[Notice] = [(topic, detail) for topic, detail in tx.notices if isinstance(topic, int)]
+        groups = parts(numbers, _NOTICES_PER_MESSAGE)
         # A message holds 8,000 bytes, and a text topic can be long.
-        parts += [[notice] for notice in tx.notices if isinstance(notice[0], str)]
-        if parts:
-            messages = [json.dumps([self.origin, part], ensure_ascii=False) for part in parts]
+        groups += [[notice] for notice in tx.notices if isinstance(notice[0], str)]
+        if groups:
+            messages = [json.dumps([self.origin, group], ensure_ascii=False) for group in groups]
             tx.command(f"SELECT pg_notify('{CHANNEL}', unnest(%s::text[]))", [messages])
 
     def _deliver(self, done: list[_Done], notices: set[Notice]) -> None:
