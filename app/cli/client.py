@@ -57,13 +57,13 @@ class Backoff:
 
 class Client:
     def __init__(self, credentials: Credentials) -> None:
-        self.url, self._token = credentials
+        self.url, self._token, is_own = credentials
         try:
             self.patience = parse_span(os.environ.get("BATCHGATE_PATIENCE") or "60", bare=True)
         except ValueError as error:
             raise Failure(f"BATCHGATE_PATIENCE: {error}") from None
         self._has_answered = False
-        secure = self.url.scheme == "https"
+        secure = self.url.scheme == "https" and not is_own
         self._http = httpx.Client(
             base_url=self.url,
             verify=secure,  # Loading the certificates is slow, and no redirect is followed.

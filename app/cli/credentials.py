@@ -25,6 +25,8 @@ class Credentials(NamedTuple):
     url: httpx.URL
     token: Callable[[], str]
     """Called for each request, since a token may be renewed during a long wait."""
+    is_own: bool = False
+    """Whether `token` makes sure that our own account listens there, on loopback. A certificate adds nothing then."""
 
 
 def find_credentials() -> Credentials:
@@ -34,12 +36,13 @@ def find_credentials() -> Credentials:
             f"No gateway has run from {home_path()}. Set BATCHGATE_URL, or start one with `batchgate serve`.",
             code=Exit.UNAVAILABLE,
         )
-    if given := os.environ.get("BATCHGATE_TOKEN", "").strip():
+    given = os.environ.get("BATCHGATE_TOKEN", "").strip()
+    if named and given:
         return Credentials(url, lambda: _checked(given, "BATCHGATE_TOKEN"))
     if named and discover_token():
         return Credentials(url, lambda: _discovered_for(url))
     if own and str(url).replace("//localhost:", "//127.0.0.1:") == str(own):
-        return Credentials(own, lambda: _minted_for(own))
+        return Credentials(own, lambda: _token_for_own(own, given), _is_loopback(own))
     raise _no_token(url)
 
 
@@ -126,12 +129,14 @@ def _discovered_for(url: httpx.URL) -> str:
     return found[0]
 
 
-def _minted_for(url: httpx.URL) -> str:
+def _token_for_own(url: httpx.URL, given: str) -> str:
+    # The URL file outlives its gateway, and anybody may take the port then.
+    if _listeners(url.port or (443 if url.scheme == "https" else 80)) != {os.geteuid()}:
+        raise httpx.ConnectError("your own gateway is not running; `batchgate serve` starts it")
+    if given:
+        return _checked(given, "BATCHGATE_TOKEN")
     from app.auth.local import issue_token, signing_key
 
-    # The URL file outlives its gateway, and anybody may take the port then.
-    if _listeners(url.port or 80) != {os.geteuid()}:
-        raise httpx.ConnectError("your own gateway is not running; `batchgate serve` starts it")
     try:
         key = signing_key(home_path())
     except SetupError as error:

@@ -13,7 +13,7 @@ from app.cli.quantities import parse_instant, parse_kib, parse_span
 MAX_BYTES = 256 * 2**20
 
 _SCRIPT_SUFFIXES = ("", ".sh", ".job", ".slurm", ".sbatch", ".pbs", ".sge")
-_YAML_START = re.compile(r"""(?:[ \t]*(?:#[^\n]*)?\r?\n)*[ \t]*(?:---|%YAML|- |["']?\w+["']?[ \t]*:\s)""")
+_YAML_START = re.compile(r"""(?:\s++|#.*+)*+(?:---|%YAML|- |["']?\w+["']?[ \t]*:\s)""")
 _JSDL_KEYS = {"jobdescription", "jobdefinition", "jobdefinitions"}
 
 
@@ -55,7 +55,7 @@ def _parse(data: bytes, suffix: str) -> Json | Jsdl:
     elif not text.startswith("#!") and suffix not in _SCRIPT_SUFFIXES[1:] and _YAML_START.match(text):
         document = _load_yaml(text)
     elif text.startswith("#!") or suffix in _SCRIPT_SUFFIXES:
-        return {"script": text}
+        return {"script": text if "\n" in text else text.replace("\r", "\n")}
     else:
         raise ValueError("It is no template and no JSDL. If it is a script, start it with a #! line.")
     if isinstance(document, list):
@@ -82,13 +82,31 @@ def _load_json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_unique, parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
-        raise ValueError(f"It is not JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
+        cause = f"It is not JSON, which has no comments or trailing commas: {error.msg}"
+        raise ValueError(f"{cause} {_where(text, error.pos)}.") from None
+
+
+def _where(text: str, position: int) -> str:
+    """With the text as Python spells it, which shows a tab or a no-break space."""
+    start, line = text.rfind("\n", 0, position) + 1, text.count("\n", 0, position) + 1
+    near = text[max(start, position - 40) : position + 40].partition("\n")[0]
+    return f"at line {line}, column {position - start + 1}: {near.rstrip()!r}"
 
 
 def _load_yaml(text: str) -> Any:
+    import yaml
+
     from app.cli.yaml_text import load
 
-    return load(text, MAX_BYTES)
+    try:
+        return load(text, MAX_BYTES)
+    except yaml.MarkedYAMLError as error:
+        where = f" {_where(text, error.problem_mark.index)}" if error.problem_mark else ""
+        context = f", {error.context} at line {error.context_mark.line + 1}" if error.context_mark else ""
+        spaces = " It has a no-break space, which is no space to YAML." if "\xa0" in text else ""
+        raise ValueError(f"It is not YAML: {error.problem}{where}{context}.{spaces}") from None
+    except yaml.YAMLError as error:
+        raise ValueError(f"It is not YAML: {str(error).splitlines()[0]}.") from None
 
 
 def _number(parse: Callable[[str], Any] | None = None) -> Callable[[str], Any]:

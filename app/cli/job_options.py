@@ -66,6 +66,7 @@ job_options = stacked(
     ),
     option("--label", "-l", "labels", **PAIRS, help="A note that `jobs` can filter by."),
     option("--chdir", "workingDirectory", metavar="PATH", help="Run in this folder, instead of the job's own."),
+    option("--stdin", "inputPath", metavar="PATH", help="The file that it reads, such as one of its inputs."),
     option("--account", "-A", "accountingId", metavar="NAME", help="The project to charge."),
     option("--reservation", "reservationId", metavar="ID", help="Run in this reservation."),
     option("--priority", "priority", **COUNT, help="Higher runs sooner among your jobs."),

@@ -1,12 +1,8 @@
 """A job's output, byte for byte."""
 
 import os
-import queue
-import threading
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 import click
 import httpx
@@ -16,6 +12,7 @@ from app.cli.client import FOR_EVER, Backoff, gateway
 from app.cli.failures import Exit, Failure, Json, Refusal
 from app.cli.options import id_argument
 from app.cli.places import is_array, path_of
+from app.cli.threads import together
 from schemas.states import ENDED
 
 _DESCRIPTORS = {"stdout": 1, "stderr": 2}
@@ -100,28 +97,8 @@ def follow(name: str, only: str | None = None, last_lines: int | None = None) ->
         _copy(name, only, last_lines)
         return array
     followers = [log.follow for log in _logs_of(name, only, last_lines)]
-    job: Json = _together(partial(waiting.wait_for, name), *followers)[0]
+    job: Json = together(partial(waiting.wait_for, name), *followers)[0]
     return job
-
-
-def _together(*works: Callable[[], Any]) -> dict[int, Any]:
-    """Their results by position, or the first exception. A pool of threads would not let Ctrl-C leave."""
-    results: dict[int, Any] = {}
-    ends: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
-
-    def do(position: int) -> None:
-        try:
-            results[position] = works[position]()
-            ends.put(None)
-        except Exception as error:
-            ends.put(error)
-
-    for position in range(len(works)):
-        threading.Thread(target=do, args=[position], daemon=True).start()
-    for _ in works:
-        if error := ends.get():
-            raise error
-    return results
 
 
 @click.command()

@@ -77,6 +77,7 @@ def cancel(names: list[str]) -> int:
     """End reservations, and the jobs in them."""
 
     def end(name: str) -> None:
-        gateway().delete(reservation_path(name))
+        if gateway().delete(reservation_path(name)):
+            note(f"The request to end {name} is stored, and still under way.")
 
     return for_each(names, end)

@@ -48,10 +48,13 @@ class Submission:
 
     def send(self) -> Json:
         """The new job or array."""
-        if self._is_jsdl or (self._inputs.files and self._key_is_new):  # A long upload should not be in vain.
-            self._check()
-        path = f"{self._place.session}/{'arrays' if self._is_array else 'jobs'}"
-        self._inputs.upload()
+        try:
+            if self._is_jsdl or (self._inputs.files and self._key_is_new):  # A long upload should not be in vain.
+                self._check()
+            path = f"{self._place.session}/{'arrays' if self._is_array else 'jobs'}"
+            self._inputs.upload()
+        except KeyboardInterrupt:
+            raise Failure("Interrupted. Nothing was submitted.", code=Exit.INTERRUPTED) from None
         unknown = f"The job may or may not exist. The same command with `--key {self._key}` is safe in either case."
         try:
             with self._first_interrupt_deferred():

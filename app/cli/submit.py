@@ -1,10 +1,10 @@
 """`run` and `submit`."""
 
+import json
 import os
 import shlex
 import signal
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import click
@@ -19,6 +19,8 @@ from app.cli.options import in_session, json_option, stacked
 from app.cli.output import note, print_json, say
 from app.cli.places import Place, id_of, is_array, path_of
 from app.cli.submission import Submission
+
+_NOT_FOUND = 127
 
 
 class _JobCommand(click.Command):
@@ -76,7 +78,7 @@ _submit_options = stacked(
     ),
     job_options,
     click.option("--key", type=_parse_key, metavar="TEXT", help="The same command and key give the same job."),
-    click.option("--dry-run", is_flag=True, help="Show what the scheduler would get, and submit nothing."),
+    click.option("--dry-run", is_flag=True, help="Check the job and show it, but submit nothing."),
 )
 
 
@@ -110,7 +112,8 @@ def run(
 
     FILE is a script, a JSON or YAML template, or JSDL; - is standard input. Ctrl-C terminates the job.
     """
-    submission = Submission(place, _document(words), given(options), files, key)
+    document = _document(words)
+    submission = Submission(place, document, given(options), files, key)
     if dry_run:
         _show_translation(submission.translate(), as_json=False)
         return 0
@@ -129,6 +132,8 @@ def run(
         raise
     if status := waiting.exit_code(ended):
         note(waiting.summary(ended))
+    if status == _NOT_FOUND and isinstance(document, dict) and os.path.isfile(str(document.get("remoteCommand"))):
+        note("A job has a folder of its own. To bring the program along, give it to --input too.")
     if fetch:
         try:
             download_paths(path_of(name), fetch, ".", overwrite=True)
@@ -164,9 +169,9 @@ def _show_translation(translation: Json, as_json: bool) -> None:
             note(f"Warning: {spell_finding(warning)}")
         if templates := translation["templates"]:
             say(f"{translation['count']} jobs. The first:" if translation["count"] > 1 else "One job:")
-            print_json(templates[0])
-        with suppress(KeyError):
-            if command := translation["native"]["command"]:
-                say(f"The scheduler would get: {shlex.join(command)}")
+            for line in json.dumps(templates[0], indent=2, ensure_ascii=False).split("\n"):
+                say(line)
+        if native := translation.get("native"):
+            say(f"The scheduler's command, whose input `submit --json` shows: {shlex.join(native['command'])}")
     if translation["problems"]:
         raise Failure(*map(spell_finding, translation["problems"]))

@@ -4,6 +4,7 @@ import os
 import posixpath
 import stat
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from app.cli.client import gateway
 from app.cli.failures import Exit, Failure
 from app.cli.output import progress_bar
 from app.cli.places import file_path
+from app.cli.threads import together
 
 _CHUNK = 2**20
+_AT_ONCE = 4
 
 
 class LocalFile(NamedTuple):
@@ -49,21 +52,29 @@ def _walk(path: Path, name: Path, above: tuple[Path, ...]) -> Iterator[LocalFile
 def upload_files(holder: str, folder: str, files: list[LocalFile]) -> None:
     if not files:
         return
-    done = 0
+    waiting, sent = iter(files), [0] * min(len(files), _AT_ONCE)
+
+    def work(worker: int) -> None:
+        def advance(count: int) -> None:
+            sent[worker] = before + count
+            show(sum(sent))
+
+        for file in waiting:
+            before = sent[worker]
+            _upload(file_path(holder, posixpath.join(folder, file.name)), file, advance)
+
     with progress_bar("Uploading", sum(file.size for file in files), of_bytes=True) as show:
-        for file in files:
-            _upload(file_path(holder, posixpath.join(folder, file.name)), file, done, show)
-            done += file.size
+        together(*(partial(work, worker) for worker in range(len(sent))))
 
 
-def _upload(path: str, file: LocalFile, done: int, show: Callable[[int, str], None]) -> None:
+def _upload(path: str, file: LocalFile, show: Callable[[int], None]) -> None:
     def chunks() -> Iterator[bytes]:
         with file.path.open("rb") as source:
             while chunk := source.read(_CHUNK):
                 if source.tell() > file.size:
                     break
                 yield chunk
-                show(done + source.tell(), file.name)
+                show(source.tell())
             if source.tell() != file.size:
                 raise Failure(f"{file.path} changed during the upload. Try again.", code=Exit.LOCAL_FILE)
 

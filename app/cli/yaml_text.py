@@ -9,14 +9,8 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 def load(text: str, most_bytes: int) -> Any:
-    """Raises ValueError."""
-    try:
-        roots = [root for root in yaml.compose_all(text, yaml.SafeLoader) if root.tag != _NULL]
-    except yaml.MarkedYAMLError as error:
-        where = f" at line {mark.line + 1}, column {mark.column + 1}" if (mark := error.problem_mark) else ""
-        raise ValueError(f"It is not YAML: {error.problem}{where}.") from None
-    except yaml.YAMLError as error:
-        raise ValueError(f"It is not YAML: {str(error).splitlines()[0]}.") from None
+    """Raises YAMLError or ValueError."""
+    roots = [root for root in yaml.compose_all(text, yaml.SafeLoader) if root.tag != _NULL]
     if len(roots) != 1:
         raise ValueError(f"It holds {len(roots)} YAML documents. Give one; a list of templates makes an array.")
     return _Builder(most_bytes).build(roots[0])[0]
