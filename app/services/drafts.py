@@ -17,6 +17,7 @@ from app.store.sql import Tx, Values
 from app.store.tables import Phase, Session
 from app.translate import rules
 from app.translate.batch import Member
+from app.translate.masking import masked_sweep_values
 from app.translate.needs import shape_of, wallclock_limit
 from app.translate.program import places_of
 from schemas.errors import Finding, InvalidArgument, UnsupportedAttribute
@@ -84,7 +85,7 @@ class Drafter:
             row["template"] = template.to_json()
             self.template_bytes += len(row["template"])
         if member.sweep_values:
-            row["sweep_values"] = json.dumps(member.sweep_values)
+            row["sweep_values"] = json.dumps(masked_sweep_values(member.sweep_values, template))
         if template.working_directory:
             root = self._session.work_root
             folder = own_folder(root, origin_id or job_id, self._array_id, index)
