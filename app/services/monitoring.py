@@ -49,7 +49,7 @@ async def list_queues(caller: Caller, site: Site, names: Sequence[str]) -> Snaps
     usable = [queue for queue in wanted if await site.adapter.may_use(caller.account, queue)]
     with suppress(TryLater):
         counts, counted_at = await _count_jobs(site)
-        usable, at = [_with_counts(queue, counts) for queue in usable], min(at, counted_at)
+        usable, at = [_with_counts(queue, counts, queues) for queue in usable], min(at, counted_at)
     return Snapshot[QueueInfo](items=usable, as_of=at)
 
 
@@ -68,10 +68,12 @@ def _count_listed(listing: Sequence[Observation]) -> Counter[tuple[str | None, b
     return Counter((job.queue, job.state in EXECUTING) for job in listing if job.state not in ENDED)
 
 
-def _with_counts(queue: QueueInfo, counts: Counter[tuple[str | None, bool]]) -> QueueInfo:
+def _with_counts(queue: QueueInfo, counts: Counter[tuple[str | None, bool]], queues: Sequence[QueueInfo]) -> QueueInfo:
+    """A job that names no queue waits for the default one, or for all if there is no default."""
+    is_open = queue.attributes.get("default") or not any(other.attributes.get("default") for other in queues)
     totals = {"waitingJobs": 0, "runningJobs": 0}
     for (named, runs), count in counts.items():
-        if queue.name in named.split(",") if named else queue.attributes.get("default"):
+        if queue.name in named.split(",") if named else is_open:
             totals["runningJobs" if runs else "waitingJobs"] += count
     return QueueInfo(name=queue.name, attributes=queue.attributes | totals)
 

@@ -5,12 +5,13 @@ expression as a JSON string. It answers with one line of JSON, or dies if the ex
 """
 
 import json
+import re
 import resource
 import signal
 import sys
 from typing import Any
 
-from cel_expr_python import cel
+from cel_expr_python import cel  # type: ignore[import-untyped]
 
 CPU_SECONDS = 1
 MEMORY_BYTES = 2**30
@@ -33,14 +34,18 @@ def answer(environment: cel.Env, expression: str, machines: list[dict[str, Any]]
     try:
         program = environment.compile(expression)
     except RuntimeError as error:
-        words = str(error).partition("\n")[0].rpartition("<input>:")[2].removesuffix(" [INVALID_ARGUMENT]")
-        words = words.replace(" (in container '')", "")
-        return {"fault": f"At {words[:300]}. It is CEL, with texts in quotes, over {', '.join(_VARIABLES)}."}
+        place = re.search(r"<input>:(.*?)(?: \(in container ''\))?(?: \[INVALID_ARGUMENT])?$", str(error), re.MULTILINE)
+        if not place:
+            return {"fault": "It is nested too deeply. Simplify it."}
+        return {"fault": f"At {place[1][:300]}. It is CEL, with texts in quotes, over {', '.join(_VARIABLES)}."}
     if program.return_type() not in (cel.Type.BOOL, cel.Type.DYN):
         return {"fault": _NO_TEST}
     names, fault, answered = [], None, False
     for machine in machines:
-        result = program.eval(data=machine)
+        try:
+            result = program.eval(data=machine)
+        except (RuntimeError, MemoryError):  # The library has a limit of its own on iterations.
+            return {"fault": "It takes too many steps or too much memory to evaluate. Simplify it."}
         if (kind := result.type()) == cel.Type.BOOL:
             answered = True
             if result.value():
