@@ -6,7 +6,7 @@ import shlex
 import shutil
 import signal
 from asyncio.subprocess import Process
-from collections import Counter
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import cache
@@ -22,6 +22,7 @@ MAX_OUTPUT = 512 * 2**20
 MAX_STREAMS = 256
 """For each account."""
 
+_WAIT_FOR_STREAM = 5
 _GRACE = 2
 # sudo drops the environment, and anybody can read argv, so it travels as the first line of input.
 _RESTORE_ENVIRONMENT = 'IFS= read -r line; eval "$line"; exec "$@"'
@@ -74,7 +75,7 @@ class Runner:
         self.env = {"PATH": DEFAULT_PATH, **(env or {})}
         self.timeout = timeout
         self._turns = asyncio.Semaphore(concurrency)
-        self._streams: Counter[str] = Counter()
+        self._streams: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(MAX_STREAMS))
         self._leaving = Tasks()
 
     async def run(
@@ -108,12 +109,14 @@ class Runner:
     @asynccontextmanager
     async def stream(self, argv: Sequence[str], account: Account) -> AsyncIterator[Stream]:
         """A command on pipes, for as long as it makes progress. It should tidy up and end when they close."""
-        if self._streams[account.name] >= MAX_STREAMS:
-            raise TooManyRequests(f"Your account has {MAX_STREAMS} files or logs open. Close some, or wait.")
-        command = self._command(argv, account)
+        command, turns = self._command(argv, account), self._streams[account.name]
+        try:
+            async with asyncio.timeout(_WAIT_FOR_STREAM):
+                await turns.acquire()
+        except TimeoutError:
+            raise TooManyRequests(f"Your account has {MAX_STREAMS} files or logs open. Close some, or wait.") from None
         with ExitStack() as ours:
-            self._streams[account.name] += 1
-            ours.callback(self._streams.subtract, [account.name])
+            ours.callback(turns.release)
             errors = ours.enter_context(_memory_file())
             (stdin, feed), (drain, stdout) = os.pipe(), os.pipe()
             stream = ours.enter_context(closing(Stream(feed, drain, errors, self.timeout)))

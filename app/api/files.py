@@ -100,6 +100,8 @@ async def _upload(call: Call, target: Target, executable: bool) -> Response:
         raise InvalidArgument("The path names a folder. Add the file's name; its folders are made as needed.")
     if "content-range" in call.headers:
         raise InvalidArgument("A part would replace the whole file. Send all of it, without Content-Range.")
+    if "if-match" in call.headers or "if-none-match" in call.headers:
+        raise InvalidArgument("An upload cannot be conditional. Leave out If-Match and If-None-Match.")
     if call.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise InvalidArgument("The form's wrapping would end up in the file. Send the bare bytes, as `curl -T` does.")
     check(int(call.headers.get("content-length", 0)))

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from adapters.runner import Stream
-from app.files.place import Place
+from app.files.place import PART, Place
 from schemas.errors import TryLater
 
 OMISSIONS = "batchgate-omitted.txt"
@@ -23,10 +23,10 @@ _FIRST_TIME, _LAST_TIME = 315_532_800, 4_354_819_198  # What a zip can express.
 _KINDS = {tarfile.REGTYPE: stat.S_IFREG, tarfile.DIRTYPE: stat.S_IFDIR, tarfile.SYMTYPE: stat.S_IFLNK}
 
 # tar neither follows links nor opens FIFOs.
-_PACK = r"""
-find "$1/" -mindepth 1 -maxdepth 1 -quit && cd "$1" || exit
+_PACK = rf"""
+find "$1/." -mindepth 1 -maxdepth 1 -quit && cd "$1" || exit
 echo ready
-exec tar -c --format=gnu --hard-dereference --numeric-owner --blocking-factor=128 --exclude='.batchgate-*.part' -f - .
+exec tar -c --format=gnu --hard-dereference --numeric-owner --blocking-factor=128 --exclude='{PART}' -f - .
 """
 
 
@@ -56,21 +56,25 @@ async def zipping(place: Place) -> AsyncIterator[AsyncIterator[bytes]]:
     async with place.shell(_PACK) as stream:
         if await stream.read_line() != "ready":
             raise place.failure("read", await stream.finish())
-        yield _repack(stream)
+        archive = ZipFile(sink := _Sink(), "w")
+        try:
+            yield _repack(stream, archive, sink)
+        finally:
+            archive.filelist.clear()  # Or else an abandoned one writes its index when it is collected.
 
 
-async def _repack(stream: Stream) -> AsyncIterator[bytes]:
-    sink, omitted = _Sink(), []
-    archive = ZipFile(sink, "w")
+async def _repack(stream: Stream, archive: ZipFile, sink: _Sink) -> AsyncIterator[bytes]:
+    omitted = []
     while member := await _next_member(stream):
         if member.type not in _KINDS:
             omitted.append(f"{_text(member.name)}: a FIFO or device\n")
         elif member.isreg():
             async for _ in _copy(stream, member, archive):
-                if sink.size >= _SAMPLE:
-                    yield sink.take()
+                yield sink.take()
         elif member.name != ".":
             archive.writestr(_entry(member), os.fsencode(member.linkname))
+        if sink.size >= _SAMPLE:
+            yield sink.take()
     result = await stream.finish()
     if result.status not in (0, 1, 2):
         raise TryLater(f"The folder could not be read to its end: {result.words}.")
@@ -96,7 +100,6 @@ async def _copy(stream: Stream, member: tarfile.TarInfo, archive: ZipFile) -> As
             await asyncio.to_thread(content.write, chunk)
             yield
     await _exactly(stream, -member.size % _BLOCK)
-    yield
 
 
 async def _next_member(stream: Stream) -> tarfile.TarInfo | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from adapters.runner import Stream
 from app.files.entries import DESCRIBE, parse_entries
-from app.files.place import Place
+from app.files.place import PART, Place
 from schemas.base import Page
 from schemas.errors import InvalidArgument
 from schemas.files import FileInfo
@@ -16,7 +16,7 @@ _DELETE_PATIENCE = 3600
 # All names go out, and only those of the page come back to be looked at.
 # xargs takes a whole page before it prints, or else both sides could wait to write.
 _LIST = rf"""
-find "$1/" -mindepth 1 -maxdepth 1 -printf '%f\0' && cd "$1" || exit
+find "$1/." -mindepth 1 -maxdepth 1 ! -name '{PART}' -printf '%f\0' && cd "$1" || exit
 printf '/\0'
 xargs -0r -s 400000 sh -c 'find "$@" {DESCRIBE}' sh
 """

@@ -7,6 +7,9 @@ from adapters.accounts import Account
 from adapters.runner import Result, Runner, Stream
 from schemas.errors import DeniedByDrms, GatewayError, InvalidArgument, InvalidState, NotFound, TooLarge, TryLater
 
+PART = ".batchgate-*.part"
+"""A file that is still being written."""
+
 # The tools speak English, since the runner sets no locale.
 _CAUSES: dict[str, type[GatewayError]] = {
     "Permission denied": DeniedByDrms,

@@ -1,8 +1,9 @@
 """Keeps the credentials in templates out of answers, messages and logs."""
 
 import re
+from collections.abc import Mapping
 
-from app.translate.locations import path_in
+from app.translate.locations import is_remote, path_in
 from schemas.template import JobTemplate, Staging
 
 MASK = "***"
@@ -32,6 +33,17 @@ def masked(template: JobTemplate) -> JobTemplate:
     if template.stage_out_files:
         changes["stage_out_files"] = {name: masked_location(to) for name, to in template.stage_out_files.items()}
     return template.model_copy(update=changes) if changes else template
+
+
+def masked_sweep_values(values: Mapping[str, str], template: JobTemplate) -> dict[str, str]:
+    """A sweep may run over the URLs of a transfer."""
+    ends = [*(template.stage_in_files or ()), *(template.stage_out_files or {}).values()]
+    ends += [end for entry in template.staging or () for end in (entry.source, entry.target) if end]
+    if not any(map(is_remote, ends)):
+        return dict(values)
+    return {
+        name: masked_location(value.strip()) if is_remote(value.strip()) else value for name, value in values.items()
+    }
 
 
 def _masked_entry(entry: Staging) -> Staging:

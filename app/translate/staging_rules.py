@@ -11,7 +11,8 @@ from schemas.errors import Finding
 from schemas.template import CreationFlag, JobTemplate, Staging
 
 MAX_TOKENS = 1000
-MAX_TOKEN_LENGTH = 1000
+MAX_TOKEN = 1000
+MAX_TOKEN_BYTES = 50_000
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _HEADER_VALUE = re.compile(r"[\t -~]{0,16384}")
@@ -33,11 +34,13 @@ def _faults(template: JobTemplate) -> Iterator[tuple[str, str | None]]:
     for at, entry in enumerate(template.staging or ()):
         for attribute, message in _entry_faults(entry):
             yield f"staging[{at}].{attribute}", message
-    tokens: dict[str, set[str]] = {}
-    for substitution in template.substitutions or ():
-        tokens.setdefault(substitution.file_name, set()).update(substitution.tokens)
-    if any(len(some) > MAX_TOKENS or any(len(token) > MAX_TOKEN_LENGTH for token in some) for some in tokens.values()):
-        yield "substitutions", f"A file may have {MAX_TOKENS} tokens, of {MAX_TOKEN_LENGTH} characters each."
+    tokens = {token for substitution in template.substitutions or () for token in substitution.tokens}
+    sizes = [len(token.encode()) for token in tokens]
+    if len(sizes) > MAX_TOKENS or sum(sizes) > MAX_TOKEN_BYTES or max(sizes, default=0) > MAX_TOKEN:
+        yield (
+            "substitutions",
+            f"Use at most {MAX_TOKENS} tokens, of {MAX_TOKEN} bytes each and {MAX_TOKEN_BYTES} in all.",
+        )
 
 
 def _entry_faults(entry: Staging) -> Iterator[tuple[str, str | None]]:

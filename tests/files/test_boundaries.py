@@ -73,8 +73,9 @@ def test_fifos_and_devices_are_never_opened(local):
 
 def test_a_zip_says_what_it_could_not_read(local):
     need_lab_users()
-    job = path_of(local.run("echo x >open; echo y >shut; chmod 0 shut"))
-    problem(local.get(f"{job}/files/shut"), 403)
+    job = path_of(local.run("echo x >open; echo y >shut; chmod 0 shut; mkdir -m 400 unsearchable"))
+    for name in ("shut", "unsearchable"):
+        problem(local.get(f"{job}/files/{name}"), 403)
     archive = zipped(local.get(f"{job}/files?archive=zip"))
     assert archive["open"] == "x\n" and "shut" not in archive and "shut" in archive["batchgate-omitted.txt"]
 
@@ -109,14 +110,14 @@ def test_a_command_that_is_stuck_on_a_fifo_is_given_up_and_ended(scratch):
     assert asyncio.run(get_stuck()) < 0
 
 
-def test_a_client_that_leaves_leaves_no_process(gateway, local):
+@pytest.mark.parametrize("wanted", ["files/huge", "files?archive=zip"])
+def test_a_client_that_leaves_leaves_no_process(local, wanted):
     job = local.run("truncate -s 10G huge")
 
     def helpers():
-        processes = psutil.process_iter(["cmdline"])
-        return [found for found in processes if job["workingDirectory"] in " ".join(found.info["cmdline"] or ())]
+        return [found for found in psutil.process_iter(["cmdline", "cwd"]) if job["jobId"] in str(found.info)]
 
-    with local.stream("GET", f"{path_of(job)}/files/huge") as download:
+    with local.stream("GET", f"{path_of(job)}/{wanted}") as download:
         chunks = download.iter_raw()
         next(chunks)
         assert helpers()

@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+import httpx
 import psutil
 
 from tests.support.client import eventually, path_of
@@ -36,7 +39,9 @@ def test_following_ends_with_a_job_that_never_starts(local):
 def test_following_ends_when_the_token_does(gateway, local):
     job = local.submit("true", submitAsHold=True)
     brief = gateway.client("local", token=gateway.token(ttl=4))
-    assert brief.get(f"{path_of(job)}/stdout?follow=true").status_code == 200
+    with follow(brief, job) as followed, suppress(httpx.RemoteProtocolError):  # A busy gateway drops it instead.
+        assert followed.status_code == 200
+        followed.read()
     assert local.read(job)["jobState"] == "QUEUED_HELD"
 
 

@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
+import httpx
 import pytest
 
 from tests.support.client import body, eventually, path_of, problem
@@ -141,6 +142,13 @@ def test_a_zip_holds_the_whole_tree(local):
     assert len(got.content) < 5_000_000
 
 
+def test_a_download_whose_file_shrinks_is_not_taken_for_whole(local):
+    job = local.run("truncate -s 10G huge")
+    with local.stream("GET", f"{path_of(job)}/files/huge") as download, pytest.raises(httpx.RemoteProtocolError):
+        os.truncate(Path(job["workingDirectory"]) / "huge", 0)
+        download.read()
+
+
 def test_an_array_has_its_members_folders(local):
     array = local.wait(local.submit_array(jobTemplate={"script": "echo hi"}, beginIndex=1, endIndex=2))
     assert names(local, path_of(array) + "/files/") == ["1", "2"]
@@ -156,6 +164,7 @@ def test_mistakes_are_named(local, files):
     problem(local.get(f"{files}/d/f/below"), 404)
     problem(local.put(f"{files}/e/", content=b"x"), 422)
     problem(local.put(f"{files}/d/f", content=b"x", headers={"Content-Range": "bytes 1-1/4"}), 422)
+    problem(local.put(f"{files}/d/f", content=b"x", headers={"If-None-Match": "*"}), 422)
     problem(local.put(f"{files}/d/f", files={"file": b"x"}), 422)
     assert "too long" in problem(local.put(f"{files}/{'x' * 300}", content=b"x"), 422)
     problem(local.get(f"{files}/d/f?archive=zip"), 422)
@@ -171,7 +180,7 @@ def test_an_interrupted_upload_leaves_the_old_file(gateway, local, files):
     with start_upload(gateway, local, f"{files}/f", 10**6) as connection:
         connection.sendall(b"new" * 1000)
         eventually(lambda: len(os.listdir(top)) == 2)
-        assert local.get(f"{files}/f").content == b"old"
+        assert (names(local, files), local.get(f"{files}/f").content) == (["f"], b"old")
     eventually(lambda: os.listdir(top) == ["f"])
     assert local.get(f"{files}/f").content == b"old"
 
