@@ -26,10 +26,10 @@ _STUCK_AFTER = 90
 
 
 class Run:
-    def __init__(self, world, seed, jobs, faults, only=()):
+    def __init__(self, world, seed, orders, faults, only=()):
         self._world, self._seed = world, seed
         self._clients = Clients(world)
-        self._orders = plan_orders(random.Random(seed), jobs, ["local", "slurm"])
+        self._orders = orders
         self._shares = [self._orders[at::faults] for at in range(faults)]
         kinds = (world.own_faults(), world.scheduler_faults())
         self._kinds = [chosen for own in kinds if (chosen := [f for f in own if not only or f.__name__ in only])]
@@ -91,9 +91,10 @@ class Run:
                 fewest, since = live, time.monotonic()
             clients.release_all()
             time.sleep(1)
-        cluster.sbatch.deliver()
-        with suppress(AssertionError):  # A copy that Slurm still has could yet run.
-            eventually(cluster.is_idle, timeout=30)
+        # Any copy that is still on its way gets its chance to run, with no gateway to cancel it.
+        with self._world.gateways_paused(), suppress(AssertionError):
+            cluster.sbatch.deliver()
+            eventually(cluster.is_idle, timeout=60)
         jobs = clients.all_jobs()
         ended = sum(job["jobState"] in ENDED for job in jobs)
         with suppress(AssertionError):
@@ -132,7 +133,7 @@ def main(jobs, faults, seed, databases, only, keep):
     for database in databases or ("sqlite", "postgresql"):
         began = time.monotonic()
         with running_world(database) as world:
-            run = Run(world, seed, jobs, faults, only)
+            run = Run(world, seed, plan_orders(seed, jobs), faults, only)
             findings, evidence = run.findings()
             click.echo(f"{database}, seed {seed}, {time.monotonic() - began:.0f} s")
             _report(run, findings, evidence)

@@ -50,14 +50,14 @@ class Order:
         return "arrays", {"jobTemplate": template, "beginIndex": 1, "endIndex": self.size, **limit}
 
 
-def plan_orders(rng, jobs, drms_names):
-    orders = []
+def plan_orders(seed, jobs):
+    rng, orders = random.Random(seed), []
     while jobs:
         (kind,) = rng.choices(list(_KINDS), list(_KINDS.values()))
         size = min(rng.randint(2, 24) if rng.random() < 0.25 else 1, jobs)
         sleep = rng.uniform(1, 3) if kind in ("terminated", "rerunnable") else rng.choice([0, 0, rng.random()])
         status, delay, limit = rng.choice([0, 0, 3, 125, 137]), rng.uniform(0, 2), rng.choice([None, None, 6])
-        name, drms = f"order{len(orders)}", rng.choice(drms_names)
+        name, drms = f"order{len(orders)}", rng.choice(["local", "slurm"])
         orders.append(Order(name, drms, kind, size, status, sleep, delay, limit, rng.random() < 0.5))
         jobs -= size
     return orders

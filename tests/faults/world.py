@@ -138,15 +138,20 @@ class World:
 
     def jobs_purged(self, rng):
         """The gateways sleep until Slurm has forgotten jobs that they last knew as live."""
-        with ExitStack() as stack:
-            for gateway in self.gateways:
-                stack.enter_context(paused(gateway.process))
+        with self.gateways_paused():
             live = set(self.cluster.queue("JobID", states="PD,R"))
             for _ in range(40):
                 if live - set(self.cluster.queue("JobID")):
                     return True
                 time.sleep(0.5)
         return False
+
+    @contextmanager
+    def gateways_paused(self):
+        with ExitStack() as stack:
+            for gateway in self.gateways:
+                stack.enter_context(paused(gateway.process))
+            yield
 
     def show_late_records(self):
         for late in self.folder.glob("*/records/*.late"):
