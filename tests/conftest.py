@@ -62,6 +62,8 @@ def local(gateway):
 @pytest.fixture
 def slurm(gateway):
     need_lab("slurm")
+    if "slurm" not in chosen_adapters():
+        pytest.skip("TEST_ADAPTERS leaves Slurm out")
     client = gateway.client("slurm")
     yield client
     client.close()

@@ -49,6 +49,22 @@ def upgrade() -> None:
         postgresql_where=sa.text("finish_time IS NOT NULL"),
     )
     op.create_index(
+        "jobs_by_queue_name",
+        "jobs",
+        ["session_id", "queue_name", "id"],
+        unique=False,
+        sqlite_where=sa.text("queue_name IS NOT NULL"),
+        postgresql_where=sa.text("queue_name IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_slots",
+        "jobs",
+        ["session_id", "slots", "id"],
+        unique=False,
+        sqlite_where=sa.text("slots IS NOT NULL"),
+        postgresql_where=sa.text("slots IS NOT NULL"),
+    )
+    op.create_index(
         "jobs_by_sub_state",
         "jobs",
         ["session_id", "sub_state", "id"],

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select
@@ -107,7 +108,11 @@ def session_jobs(tx: Tx, session_id: int, wanted: JobFilter, after: int | None) 
     if found := wanted_terms(session_id, wanted.job_name, wanted.label or ()):
         named = SELECT_JOBS.join(terms, terms.c.job_id == jobs.c.id).where(terms.c.term == found[0])
         return _page(tx, named.where(jobs.c.session_id + 0 == session_id), terms.c.job_id, wanted, after)
-    return _page(tx, SELECT_JOBS.where(jobs.c.session_id == session_id), jobs.c.id, wanted, after)
+    own = SELECT_JOBS.where(jobs.c.session_id == session_id)
+    if len(states := set(wanted.job_state or ())) > 1:  # The index is in order only within one state.
+        each = (wanted.model_copy(update={"job_state": [state]}) for state in states)
+        return _merged((_page(tx, own, jobs.c.id, one, after) for one in each), wanted)
+    return _page(tx, own, jobs.c.id, wanted, after)
 
 
 def array_jobs(tx: Tx, array_id: int, wanted: JobFilter, after: int | None) -> list[JobRow]:
@@ -120,5 +125,9 @@ def drms_jobs(tx: Tx, drms: str, owner: str | None, wanted: JobFilter, after: in
     ids = tx.values(scope if owner is None else scope.where(sessions.c.owner == owner))
     if len(ids) > 50:
         return _page(tx, SELECT_JOBS.where(among(jobs.c.session_id + 0, ids)), jobs.c.id, wanted, after)
-    found = [job for session_id in ids for job in session_jobs(tx, session_id, wanted, after)]
-    return sorted(found, key=lambda job: job.id, reverse=wanted.order == Order.NEWEST)[: wanted.limit + 1]
+    return _merged((session_jobs(tx, session_id, wanted, after) for session_id in ids), wanted)
+
+
+def _merged(pages: Iterable[list[JobRow]], wanted: JobFilter) -> list[JobRow]:
+    found = {job.id: job for page in pages for job in page}  # A job may have moved from one page to another.
+    return [found[job_id] for job_id in sorted(found, reverse=wanted.order == Order.NEWEST)[: wanted.limit + 1]]

@@ -188,9 +188,11 @@ class JobColumns(SQLModel):
     cpu_time: int | None = id_field()
 
 
-# Most of these are set only once, at a job's end, so their indexes cost a submit nothing.
+# Most of these are set only once a job has started, so their indexes cost a submit nothing.
 _FILTERED = (
     "sub_state",
+    "queue_name",
+    "slots",
     "exit_status",
     "terminating_signal",
     "dispatch_time",
