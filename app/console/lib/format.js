@@ -26,7 +26,15 @@ const formatter = (options) => {
   return (instant) => format.format(new Date(instant));
 };
 export const dateAndTime = formatter({ dateStyle: "medium", timeStyle: "medium" });
-export const dayAndMinute = formatter({ month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const DAY_AND_MINUTE = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+const dayAndMinute = (instant) => DAY_AND_MINUTE.format(new Date(instant));
+export const timeSpan = (start, end) =>
+  end ? DAY_AND_MINUTE.formatRange(new Date(start), new Date(end)) : `From ${dayAndMinute(start)}`;
 export const day = formatter({ weekday: "short", month: "short", day: "numeric" });
 export const minute = formatter({ timeStyle: "short" });
 

@@ -79,7 +79,7 @@ export function reservationsPage({ drms, me, signal }) {
       list,
       reservations.length > 0 &&
         h(
-          "section.card",
+          "section.card.reservations",
           table(columns, reservations, (item) => item.reservationId),
         ),
     );

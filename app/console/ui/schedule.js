@@ -1,7 +1,7 @@
 // Reservations as bars on a timeline.
 
 import { h } from "../lib/dom.js";
-import { count, day, dayAndMinute, minute } from "../lib/format.js";
+import { count, day, minute, timeSpan } from "../lib/format.js";
 
 const HOUR = 3_600_000;
 
@@ -17,7 +17,7 @@ function ticks(from, until, hours) {
 }
 
 export const spanOf = ({ reservedStartTime: start, reservedEndTime: end }) =>
-  start ? `${dayAndMinute(start)} – ${end ? dayAndMinute(end) : "no end"}` : "Not yet placed";
+  start ? timeSpan(start, end) : "Not yet placed";
 
 /** The next `hours`, after a glimpse of the past. */
 export function schedule(reservations, hours, toneOf) {
@@ -34,9 +34,14 @@ export function schedule(reservations, hours, toneOf) {
       "--from": place(start),
       "--to": place(end),
       "data-tone": toneOf(reservation),
+      "data-goes-on": end > until,
       title: spanOf(reservation),
     };
-    const bar = h(".bar", attributes, reservation.reservedSlots && count(reservation.reservedSlots, "slot"));
+    const bar = h(
+      ".bar",
+      attributes,
+      h("span", reservation.reservedSlots ? count(reservation.reservedSlots, "slot") : "Reserved"),
+    );
     const inView = start < until && end > from;
     return h(
       ".lane",
@@ -46,7 +51,10 @@ export function schedule(reservations, hours, toneOf) {
     );
   }
 
-  const marks = ticks(from, until, hours).map(([time, label]) => h(".tick", { "--at": place(time) }, h("span", label)));
+  const lastLabel = until - (until - from) / 10; // A later one would be cut off.
+  const marks = ticks(from, until, hours).map(([time, label]) =>
+    h(".tick", { "--at": place(time) }, time < lastLabel && h("span", label)),
+  );
   const axis = h(".axis", marks, h(".tick.now", { "--at": place(now), "data-key": "now" }, h("span", "Now")));
   return h(".schedule", axis, reservations.map(lane));
 }
