@@ -1,5 +1,6 @@
 """Discards ended jobs, with their own folders."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from app.engine.term import JOBS_PER_WRITE
 from app.gateway import Gateway
 from app.ids import Kind
 from app.services.access import no_such_job, require_account
+from app.services.claims import release_claims
 from app.services.control import member_result
 from app.services.removal import remove_paths
 from app.store import arrays, dependencies, jobs, sessions
@@ -24,15 +26,16 @@ from schemas.states import JobState
 async def reap_job(gateway: Gateway, caller: Caller, job: JobRow) -> None:
     require_account(caller, job)
 
-    def reap(tx: Tx) -> list[str]:
+    def reap(tx: Tx) -> tuple[JobRow, list[str]]:
         current = jobs.get_job(tx, job.id)
         if current is None:
             raise no_such_job(Kind.JOB.spell(job.id))
         if current.phase:
             raise InvalidState(f"The job is {current.state}. Terminate it, or wait until it has ended.")
-        return _discard(tx, [current]) + _deserted_session(tx, job)
+        return current, _discard(tx, [current]) + _deserted_session(tx, job)
 
-    await remove_paths(gateway, job, await gateway.db.write(reap))
+    reaped, paths = await gateway.db.write(reap)
+    await asyncio.gather(remove_paths(gateway, job, paths), release_claims(gateway, [reaped]))
 
 
 async def reap_array(gateway: Gateway, caller: Caller, array: ArrayRow) -> ArrayResults | None:
@@ -54,17 +57,18 @@ async def reap_array(gateway: Gateway, caller: Caller, array: ArrayRow) -> Array
         arrays.delete_array(tx, array.id)
         return [array_folder(array.work_root, array.id), *_deserted_session(tx, array)]
 
-    results, paths = [], []
+    results, paths, reaped = [], [], []
     try:
         for part in parts(ids, JOBS_PER_WRITE):
             found, own_paths = await db.write(reap_part, part)
             paths += own_paths
+            reaped += [job for job in found if not job.phase]
             for job in sorted((job for job in found if job.member_of), key=lambda job: job.array_index or 0):
                 live = (MemberOutcome.SKIPPED, f"The job is {job.state}.")
                 results.append(member_result(job, *live) if job.phase else member_result(job, MemberOutcome.APPLIED))
         paths += (whole := await db.write(reap_rest))
     finally:
-        await remove_paths(gateway, array, paths)
+        await asyncio.gather(remove_paths(gateway, array, paths), release_claims(gateway, reaped))
     return None if whole else ArrayResults(items=results)
 
 
@@ -83,8 +87,8 @@ def _discard(tx: Tx, ended: Sequence[JobRow]) -> list[str]:
     in_use = {job.origin_id or job.id for job in jobs.lines_of(tx, {job.origin_id or job.id for job in ended})}
     paths = [job_folder(job) for job in ended if (job.origin_id or job.id) not in in_use]
     for job in ended:
-        record, *scripts = record_paths(job.work_root, Kind.JOB.spell(job.id))
-        paths += scripts if job.twinned else [record, *scripts]
+        _claim, *scripts = record_paths(job.work_root, Kind.JOB.spell(job.id))
+        paths += scripts
     return paths
 
 

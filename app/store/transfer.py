@@ -46,7 +46,7 @@ def _copy_all(source: Engine, target: Engine) -> dict[str, int]:
 def _copy(table: Table, old: Connection, new: Connection) -> int:
     count = 0
     for rows in old.execute(table.select()).mappings().partitions(_ROWS_PER_STEP):
-        new.execute(table.insert(), rows)
+        new.execute(table.insert(), list(map(dict, rows)))
         count += len(rows)
     return count
 

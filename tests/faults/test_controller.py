@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.faults.rig import next_listing
+from tests.faults.rig import next_listing, record_of
 from tests.support.client import body, eventually, outcome, path_of
 from tests.support.gateway import running_gateway
 
@@ -67,6 +67,27 @@ def test_a_job_whose_end_a_crash_wiped_out_ends_by_its_record_and_frees_its_slot
         assert outcome(api.wait(job)) == ("FAILED", "exit_status", 3, None)
         eventually(lambda: not cluster.queue("JobID", states="R"))
         assert witness.starts(job) == 1
+
+
+def test_a_reaped_job_that_a_crash_brings_back_does_not_run_again(slurm, cluster, witness):
+    job = slurm.submit(witness.script, submitAsHold=True)
+    number = eventually(lambda: slurm.read(job).get("nativeId"))
+    with cluster.forgetting():
+        slurm.act(job, "release")
+        body(slurm.delete(path_of(slurm.wait(job))), 204)
+    cluster.run("scontrol", "release", number)
+    eventually(cluster.is_idle)
+    assert witness.starts(job) == 1
+
+
+def test_without_a_crash_the_claim_of_a_reaped_job_goes(cluster):
+    with running_gateway({"slurm": cluster.table(record_grace=1)}) as gateway:
+        api = gateway.client()
+        api.run("sleep 1")  # The controller's start is known only to the second, and must clearly come first.
+        job = api.run("true")
+        assert record_of(job).exists()
+        body(api.delete(path_of(job)), 204)
+        eventually(lambda: not record_of(job).exists())
 
 
 def test_a_release_outlasts_a_crash_that_wipes_out_the_job(slurm, gateway, cluster, witness):
