@@ -68,7 +68,7 @@ async def run_gateway(home: Path, settings: Settings) -> AsyncIterator[Gateway]:
     sites = {status.name: Site(status, settings.drms[status.name], db, home) for status in statuses}
     authenticator, audit = Authenticator(home, settings), AuditLog(home / settings.server.audit_log)
     gateway = Gateway(home, settings, db, hub, IdSource(replica, last_id), sites, authenticator, audit)
-    gateway.tasks.spawn(persevere(partial(follow_files, home, authenticator)))
+    gateway.tasks.spawn(persevere(partial(follow_files, home, settings, authenticator)))
     if db.shared:
         from app.store.relay import relay_notices  # The driver takes memory that SQLite users can keep.
 

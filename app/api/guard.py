@@ -1,6 +1,7 @@
 """Stands in front of every route: admits the request, and accounts for its answer."""
 
 import ipaddress
+import re
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from time import perf_counter
@@ -24,6 +25,8 @@ CALLER = "batchgate.caller"
 """None on a route that needs none. A request without this key has not passed the guard."""
 JOB_IDS = "batchgate.job_ids"
 """For the audit log, from a route that has them neither in its path nor in its Location."""
+
+_NEW_JOB_OR_ARRAY = re.compile(r"/v1/(?:jobs/(?P<jobId>\w+)|arrays/(?P<jobArrayId>\w+))")
 
 
 def guarded(policy: Policy, app: ASGIApp) -> ASGIApp:
@@ -115,9 +118,8 @@ def _audit_entry(
     identity: Identity | None = request.get(IDENTITY)
     created = next((value.decode("latin-1") for name, value in headers if name == b"location"), None)
     named = {name: value[:255] for name, value in request["path_params"].items() if isinstance(value, str)}
-    if created:
-        kind, resource = created.split("/")[-2:]
-        named |= {"jobs": {"jobId": resource}, "arrays": {"jobArrayId": resource}}.get(kind, {})
+    if created and (found := _NEW_JOB_OR_ARRAY.fullmatch(created.removeprefix(request["root_path"]))):
+        named |= found.groupdict()
     return {
         "user": identity and identity.proof.user,
         "account": identity and identity.caller and identity.caller.account.name,

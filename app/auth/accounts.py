@@ -1,6 +1,7 @@
 """Which accounts the gateway may, and can, act as."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from cachetools import TTLCache
 
@@ -17,11 +18,13 @@ _FAILURE_LASTS = 5
 class Accounts:
     def __init__(self) -> None:
         self._runner = Runner(timeout=10)
+        # The directory may be on the network, and the shared threads may be busy with somebody's large request.
+        self._lookups = ThreadPoolExecutor(4, "accounts")
         self._trials: TTLCache[Account, asyncio.Task[str | None]] = TTLCache(10_000, ttl=_SUCCESS_LASTS)
 
     async def usable(self, name: str, access: Access, by_local_token: bool) -> Account:
         """Raises DeniedByDrms."""
-        account = await asyncio.to_thread(find_account, name)  # The directory may be on the network.
+        account = await asyncio.get_running_loop().run_in_executor(self._lookups, find_account, name)
         if account.name in access.deny_accounts:
             raise DeniedByDrms(f"The site has barred the account {account.name}.")
         if account.uid == own_account().uid:

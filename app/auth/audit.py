@@ -11,7 +11,7 @@ from app.home import SetupError
 
 log = logging.getLogger(__name__)
 
-_REFUSALS_A_SECOND = 20
+_REFUSALS_A_SECOND = 2
 _REFUSALS_AT_ONCE = 1000
 
 
@@ -19,7 +19,7 @@ class AuditLog:
     def __init__(self, path: Path) -> None:
         """Raises SetupError."""
         self._path = path
-        self._refusals = Bucket(_REFUSALS_A_SECOND, _REFUSALS_AT_ONCE)
+        self._refusals = {known: Bucket(_REFUSALS_A_SECOND, _REFUSALS_AT_ONCE) for known in (True, False)}
         self._left_out = 0
         self._complaints = Bucket(1 / 60, 1)
         self.failures = 0
@@ -39,8 +39,11 @@ class AuditLog:
                 log.error("Cannot write the audit log %s: %s", self._path, error.strerror)
 
     def record_refusal(self, entry: dict[str, object]) -> None:
-        """Anybody can cause one, so only so many are written, lest they fill the disk."""
-        if self._refusals.take():
+        """Anybody can cause one, so only so many are written, lest they fill the disk.
+
+        Those of strangers do not crowd out those of users.
+        """
+        if self._refusals[bool(entry.get("user"))].take():
             self.record(entry | {"refusalsLeftOut": self._left_out or None})
             self._left_out = 0
         else:

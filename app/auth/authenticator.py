@@ -1,5 +1,6 @@
 """Turns a bearer token into an identity, by the site's rules as they are now."""
 
+import asyncio
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,14 @@ from app.auth import outside
 from app.auth.accounts import Accounts
 from app.auth.bucket import Bucket
 from app.auth.caller import LOCAL_ISSUER, Caller, Proof
-from app.auth.claims import BadToken, check_expiry, parse
+from app.auth.claims import BadToken, Token, check_expiry, parse
 from app.auth.issuer_keys import IssuerKeys, source_of
 from app.auth.local import Keyring
 from app.auth.mapping import Mapping, map_account, map_scopes, shared_accounts
 from app.auth.usage import Identity, Usage
 from app.config.identity import Issuer
 from app.config.settings import Settings
+from app.home import SetupError
 from schemas.errors import DeniedByDrms, TryLater, Unauthenticated
 
 _CACHED_TOKENS = 10_000
@@ -31,7 +33,7 @@ class Authenticator:
         self._keys_by_source: dict[str, IssuerKeys] = {}
         self._known: dict[bytes, Identity] = {}
         self.follow(settings)
-        self.follow_keys(Keyring(home))
+        self.keyring = Keyring(home)
 
     def follow(self, settings: Settings) -> None:
         """Take up new issuers, rules and deny lists."""
@@ -45,6 +47,7 @@ class Authenticator:
         self.forget_tokens()
 
     def follow_keys(self, keyring: Keyring) -> None:
+        keyring.succeed(self.keyring)
         self.keyring = keyring
         self.forget_tokens()
 
@@ -81,7 +84,13 @@ class Authenticator:
         token = parse(text)
         if issuer := self._issuer(token.claims.get("iss")):
             return await outside.verify(token, issuer, self.issuer_keys[issuer.issuer])
-        return self.keyring.verify(token)
+        return self.verify_local(token)
+
+    def verify_local(self, token: Token, audience: str = LOCAL_ISSUER) -> Proof:
+        if self.keyring.is_outdated():  # A token of a new key must work from its first moment.
+            with suppress(SetupError):
+                self.follow_keys(Keyring(self._home))
+        return self.keyring.verify(token, audience)
 
     def _issuer(self, name: object) -> Issuer | None:
         """None for the gateway itself."""
@@ -122,7 +131,7 @@ class Authenticator:
                 if identity not in ends:
                     ends[identity] = await self._end_of(identity)
                 if ends[identity] < identity.expires_at and limit in usage.streams and not limit.expired():
-                    limit.reschedule(time.monotonic() + ends[identity] - time.time())
+                    limit.reschedule(asyncio.get_running_loop().time() + ends[identity] - time.time())
 
     async def _end_of(self, before: Identity) -> float:
         with suppress(BadToken):

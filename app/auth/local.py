@@ -17,7 +17,7 @@ from jose import jwt
 
 from app.auth.caller import LOCAL_ISSUER, Proof
 from app.auth.claims import BadToken, Token, check_claims, scopes_in
-from app.home import SetupError, write_whole
+from app.home import SetupError, stamp_of, write_whole
 
 KEY_FILE = "signing.key"
 SIGN_IN_AUDIENCE = "batchgate-sign-in"
@@ -35,6 +35,7 @@ class Keyring:
             if not self._path.exists():
                 with suppress(FileExistsError):  # Of two processes that start at once, only one names the key.
                     write_whole(self._path, secrets.token_hex(32), os.link)
+            self._stamp = stamp_of(self._path)
             self.current, *retired = self._path.read_text().strip().splitlines()
             self._ends = {self.current: math.inf} | {key: float(end) for key, end in map(str.split, retired)}
         except OSError as error:
@@ -44,6 +45,13 @@ class Keyring:
         if len(self.current) < _SHORTEST_KEY:
             raise SetupError(f"{self._path} is damaged. Restore it, or remove it to void all local tokens.")
         self._ends_by_id = {_id_of(key): end for key, end in self._ends.items()}
+
+    def is_outdated(self) -> bool:
+        return stamp_of(self._path) not in (None, self._stamp)
+
+    def succeed(self, earlier: "Keyring") -> None:
+        """A key that has gone from the file counts as retired."""
+        self._ends_by_id = dict.fromkeys(earlier._ends_by_id, 0.0) | self._ends_by_id
 
     def rotate(self, grace: float) -> None:
         """Sign with a new key. Tokens of the old ones last for `grace` more seconds at most."""

@@ -42,7 +42,7 @@ def token(user: str, scopes: tuple[str, ...], ttl: int, link: bool) -> None:
 
     if not user or ":" in user or not user.isprintable():
         raise click.BadParameter("give the name of a Unix account.", param_hint="USER")
-    home = open_home()
+    home = open_home(root_may_visit=True)
     signed = (issue_sign_in_code if link else issue_token)(signing_key(home), user, scopes or DEFAULT_SCOPES, ttl)
     if link:
         served = (home / URL_FILE).read_text() if (home / URL_FILE).exists() else "http://127.0.0.1:8000"
@@ -56,8 +56,8 @@ def rotate_key(grace: int) -> None:
     """Replace the signing key, which voids all local tokens. A running gateway follows within seconds."""
     from app.auth.local import Keyring
 
-    Keyring(open_home()).rotate(grace)
-    click.echo(f"The key is new. Earlier local tokens stop working {f'within {grace} s' if grace else 'now'}.")
+    Keyring(open_home(root_may_visit=True)).rotate(grace)
+    click.echo(f"The key is new. Earlier local tokens stop working within {max(grace, 2)} s.")
 
 
 @click.command(cls=AdminCommand)
@@ -66,7 +66,7 @@ def backup(folder: Path) -> None:
     """Copy the database, the settings and the signing key to the new FOLDER. The gateway may be running."""
     from app.admin.backup import back_up
 
-    back_up(open_home(), folder.absolute())
+    back_up(open_home(root_may_visit=True), folder.absolute())
     click.echo(f"Backed up to {folder}. It holds the signing key: keep it as safe as the gateway.")
 
 

@@ -51,7 +51,7 @@ async def sign_in(gateway: Gateway, code: str) -> tuple[Identity, str]:
     authenticator = gateway.authenticator
     try:
         signed = parse(code.strip())
-        proof = authenticator.keyring.verify(signed, SIGN_IN_AUDIENCE)
+        proof = authenticator.verify_local(signed, SIGN_IN_AUDIENCE)
         identity = await authenticator.identify(proof._replace(expires_at=signed.claims["until"]))
         if not await gateway.db.write(passes.add_pass, f"spent {signed.claims['jti']}", "", proof.expires_at):
             raise BadToken("has been used already")

@@ -1,5 +1,6 @@
 """The audit log, metrics, oversight, retention, backups and the doctor."""
 
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,8 @@ def test_refusals_cannot_fill_the_disk_and_the_log_can_be_rotated(tmp_path):
     for _ in range(20_000):
         log.record_refusal({"status": 401})
     assert 1000 <= len(path.read_text().splitlines()) < 10_000
+    log.record_refusal({"status": 403, "user": "alice"})
+    assert "alice" in path.read_text()
     path.rename(tmp_path / "old")
     log.record({"path": "a\nb"})
     assert len(path.read_text().splitlines()) == 1
@@ -206,3 +209,14 @@ def test_the_doctor_names_each_fault_with_its_remedy(scratch, issuer):
 
     (gateway.home / "batchgate.toml").write_text("colour = 1")
     assert "colour: unknown key" in command(gateway.env, "doctor").stdout
+
+
+def test_root_may_issue_tokens_for_another_accounts_gateway_but_not_serve_it(scratch):
+    need_lab_users()
+    gateway = Gateway(scratch, {})
+    shutil.chown(gateway.home, "alice")
+    for arguments in (["token", "bob"], ["rotate-key"]):
+        assert command(gateway.env, *arguments).returncode == 0
+        assert {path.owner() for path in gateway.home.iterdir()} == {"alice"}
+    for arguments in (["serve", "--port", gateway.port], ["doctor"]):
+        assert "Run this as that account" in command(gateway.env, *arguments).stderr

@@ -35,6 +35,7 @@ def test_rules_and_deny_lists_reload(own_site, issuer):
             own_site,
             issuers=[issuer.table(accounts={"ann": "alice", "ben": "bob", "new": "alice"})],
             access={"deny_users": [f"{issuer.url}#ann"], "deny_accounts": ["bob"], "local_tokens": False},
+            limits={"live_jobs": 9},
         )
         own_site.process.send_signal(SIGHUP)
         events.read()
@@ -42,6 +43,7 @@ def test_rules_and_deny_lists_reload(own_site, issuer):
     assert "barred the account" in problem(becomes(ben, 403), 403)
     assert "batchgate token" not in problem(becomes(local, 401), 401)
     becomes(new, 200)
+    assert "These take a restart: limits." in own_site.log.read_text()
 
     (own_site.home / "batchgate.toml").write_text("[access\n")
     eventually(lambda: "The rules stay as they were" in own_site.log.read_text())
@@ -55,7 +57,7 @@ def test_a_new_key_voids_old_tokens_at_once_or_after_a_grace():
         assert command(gateway.env, "rotate-key", "--grace", 3000).returncode == 0
         second = gateway.client()
         assert second.token != first.token
-        becomes(second, 200)
+        body(second.get("/v1/drms"))
         body(first.get("/v1/drms"))
         ticket = body(first.post("/v1/tickets", json={"path": "/v1/events"}), 201)
 
