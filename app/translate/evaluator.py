@@ -4,6 +4,7 @@ It reads two lines for each question, the machines as JSON (or nothing, for the 
 expression as a JSON string. It answers with one line of JSON, or dies if the expression costs too much.
 """
 
+import gc
 import json
 import re
 import resource
@@ -60,6 +61,7 @@ def answer(environment: cel.Env, expression: str, machines: list[dict[str, Any]]
 def main() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(100_000)  # Else collecting takes longer than reading the machines.
     environment = cel.NewEnv(variables=_VARIABLES)
     machines = []
     lines = sys.stdin.buffer

@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+from tests.jsdl.documents import arguments, element
+from tests.jsdl.documents import job as definition
 from tests.support.client import body, eventually, outcome, problem, stdout_of
 from tests.support.gateway import drms_table, running_gateway
 from tests.support.labs import private_lab
@@ -66,6 +68,14 @@ def test_a_component_inherits_no_demands_from_the_one_before(slurm):
 def test_the_jobs_own_command_runs_once_on_the_first_component(slurm, repeated):
     command = shell('echo "$SLURMD_NODENAME"')
     assert stdout_of(slurm.run(components=[BIG | command if repeated else BIG, SMALL], **command)) == "n2\n"
+
+
+def test_a_list_of_jsdl_documents_runs_each_program_once(slurm):
+    hosts = (element("CandidateHosts", element("HostName", name)) for name in ("n3", "n1"))
+    parts = [definition(arguments("SLURMD_NODENAME"), host, executable="printenv") for host in hosts]
+    headers = {"Content-Type": "application/xml"}
+    job = body(slurm.post(f"{slurm.session}/jobs", content=element("Components", *parts), headers=headers), 201, 202)
+    assert sorted(stdout_of(slurm.wait(job)).split()) == ["n1", "n3"]
 
 
 @pytest.mark.parametrize("failing", [0, 1])

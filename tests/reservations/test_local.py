@@ -1,6 +1,8 @@
 """The rules that hold on every scheduler, and the local executor's own."""
 
+import signal
 import time
+from contextlib import closing
 
 import pytest
 
@@ -89,3 +91,17 @@ def test_the_earliest_fit_is_after_a_running_jobs_limit(api):
     assert time.time() + 400 < span(reserve(api, duration=60))[0] < time.time() + 502
     api.act(job, "terminate")
     api.wait(job)
+
+
+def test_any_replica_takes_requests_and_a_new_leader_keeps_the_slots():
+    with running_gateway({"local": drms_table("local", slots=2)}, database="postgresql") as leader:
+        assert leader.client().run("true")["jobState"] == "DONE"
+        with closing(leader.replica().start()) as follower:
+            api = follower.client(scopes=RESERVER)
+            held = reserve(api, startTime="now", duration=HOUR, minSlots=2)
+            outside = api.submit("true")
+            leader.stop(signal.SIGKILL)
+            assert api.run("true", reservationId=held["reservationId"])["jobState"] == "DONE"
+            assert api.read(outside)["jobState"] == "QUEUED"
+            delete(api, held)
+            assert api.wait(outside)["jobState"] == "DONE"

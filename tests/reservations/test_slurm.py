@@ -3,6 +3,7 @@
 import shutil
 import signal
 
+import httpx
 import pytest
 
 from adapters.runner import DEFAULT_PATH
@@ -53,7 +54,7 @@ def test_a_lost_answer_makes_one_reservation(cluster, alice):
 def test_a_crash_before_the_answer_makes_one_reservation(cluster, alice):
     assert alice.session
     cluster.fault.write_text("sleep 20")
-    with pytest.raises(Exception, match="timed out"):
+    with pytest.raises(httpx.ReadTimeout):
         alice.post(f"{alice.session}/reservations", json={"duration": 60}, headers={"Idempotency-Key": "k"}, timeout=1)
     eventually(lambda: not cluster.fault.exists())
     cluster.stop(signal.SIGKILL)
