@@ -17,13 +17,14 @@ class Window(NamedTuple):
     first_start: int
     last_start: int
     length: int
-    now: int
+    at_once: bool
+    """Whether the first start is now."""
 
     def spans(self, openings: Iterable[float]) -> list[tuple[int | None, int]]:
         """The starts and ends worth trying, the earliest first. A start of None is now."""
         later = {math.ceil(at) for at in openings if self.first_start < at <= self.last_start}
-        starts = [self.first_start, *sorted(later)]
-        return [(start if start > self.now else None, start + self.length) for start in starts]
+        first = (None if self.at_once else self.first_start, self.first_start + self.length)
+        return [first, *((start, start + self.length) for start in sorted(later))]
 
 
 def window_of(template: ReservationTemplate, now: float, horizon: int) -> Window:
@@ -51,8 +52,9 @@ def window_of(template: ReservationTemplate, now: float, horizon: int) -> Window
     if first > present + horizon:
         raise InvalidArgument(f"The site takes reservations at most {horizon} s ahead. Give an earlier startTime.")
     if last < present:  # The request took a moment to get here, and the end stays where it was.
-        return Window(present, present, last + length - present, present)
-    return Window(max(first, present), min(last, present + horizon), length, present)
+        return Window(present, present, last + length - present, at_once=True)
+    at_once = first <= now or isinstance(template.start_time, str) or (start is None and end is None)
+    return Window(max(first, present), min(last, present + horizon), length, at_once)
 
 
 def _seconds(instant: datetime | None) -> int | None:

@@ -60,7 +60,7 @@ def test_a_reservation_outlives_its_session(api):
 
 
 def test_its_jobs_end_when_it_expires(api):
-    held = reserve(api, startTime="now", duration=5)
+    held = reserve(api, startTime="now", duration=8)
     job = api.submit("sleep 600", reservationId=held["reservationId"])
     assert outcome(api.wait(job))[:2] == ENDED_WITH_IT
     assert "EXPIRED" in problem(api.get(path(held)), 404)

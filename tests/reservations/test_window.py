@@ -50,3 +50,8 @@ def test_the_table_of_start_end_and_duration(start, end, duration, expected):
 def test_times_that_make_no_reservation(start, end, duration, words):
     with pytest.raises(InvalidArgument, match=words):
         spans(start, end, duration)
+
+
+def test_a_start_within_the_next_second_is_not_brought_forward():
+    window = window_of(ReservationTemplate(start_time=NOW, duration=60), NOW - 0.5, horizon=2000)
+    assert window.spans([]) == [(NOW, NOW + 60)]
