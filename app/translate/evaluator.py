@@ -12,7 +12,7 @@ import signal
 import sys
 from typing import Any
 
-from cel_expr_python import cel  # type: ignore[import-untyped]
+from cel_expr_python import cel
 
 CPU_SECONDS = 1
 MEMORY_BYTES = 2**30
