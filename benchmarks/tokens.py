@@ -18,9 +18,9 @@ if __name__ == "__main__":
             array = api.submit_array(jobTemplate={"script": "true", "submitAsHold": True}, beginIndex=1, endIndex=JOBS)
             paths = [path_of(job) for job in api.members(array)]
             sides[who] = Server(gateway.port, {"Authorization": f"Bearer {token}"}), paths
-        for _ in range(ROUNDS):
+        for _ in range(3 * ROUNDS):  # Short turns, so that a busy moment does not fall on one side.
             for who, (server, paths) in sides.items():
-                rate, slowest, _ = server.read_at_random(paths, seconds=3)
+                rate, slowest, _ = server.read_at_random(paths, seconds=1)
                 report.add(WORK, "reads/s", who, rate)
                 report.add(f"{WORK}, 99th percentile", "ms", who, slowest)
     report.print()

@@ -1,4 +1,4 @@
-"""A real job, sent the way that users' jobs go, by a gateway of its own that leaves nothing behind."""
+"""A real job, sent the way that users' jobs go, by a gateway of its own, and reaped afterwards."""
 
 import asyncio
 import secrets

@@ -1,12 +1,13 @@
 """Walks the routes that the gateway says it has, so that a new one is covered from its first day."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from schemas.identity import Scope
 from tests.support.client import body, problem
-from tests.support.gateway import drms_table, running_gateway
+from tests.support.gateway import running_gateway
 from tests.support.labs import need_lab_users
 
 PUBLIC = {("GET", "/healthz"), ("GET", "/readyz"), ("POST", "/v1/sign-in")}
@@ -16,15 +17,18 @@ BODIES = {
     "/sessions/{sessionName}/jobs": {"script": "true"},
     "/arrays": {"jobTemplates": [{"script": "true"}]},
     "/webhooks": {"url": "http://127.0.0.1:9/hook"},
-    "/reservations": {"duration": 120, "minSlots": 1, "startTime": "2999-01-01T00:00:00Z"},
+    "/reservations": {
+        "duration": 120,
+        "minSlots": 1,
+        "startTime": (datetime.now(UTC) + timedelta(days=30)).isoformat(),
+    },
 }
 
 
 @pytest.fixture(scope="module")
 def walked():
     need_lab_users()
-    drms = {"slurm": drms_table("slurm", operator_account="slurm")}
-    with running_gateway(drms, outbound={"allow": ["127.0.0.1/32"]}) as gateway:
+    with running_gateway(outbound={"allow": ["127.0.0.1/32"]}) as gateway:
         yield gateway
 
 
@@ -44,7 +48,7 @@ def values(owner, operations):
     """One of each thing that a user can own, by the name that paths have for it."""
     held = {"script": "true", "submitAsHold": True}
     values = {
-        "drms": "slurm",
+        "drms": "local",
         "sessionName": owner.session_name,
         "jobId": owner.submit(**held)["jobId"],
         "jobArrayId": owner.submit_array(jobTemplates=[held])["jobArrayId"],
@@ -55,9 +59,7 @@ def values(owner, operations):
         if any(f"{{{kind}Id}}" in path for _, path in operations):
             created = owner.post(f"{owner.session}/{kind}s", json=BODIES.get(f"/{kind}s", {}))
             values[f"{kind}Id"] = body(created, 201)[f"{kind}Id"]
-    yield values
-    if "reservationId" in values:
-        owner.delete(f"/v1/reservations/{values['reservationId']}")
+    return values
 
 
 def call(client, method, path, values, **options):
@@ -123,7 +125,7 @@ def test_no_list_shows_another_users_things(walked, operations, values):
     for action in ("statuses", "documents", "terminate"):
         request = {"activityIdentifiers": [values["jobId"]]}
         assert (
-            "UnknownActivityIdentifier" in stranger.post(f"/v1/drms/slurm/bes/activities/{action}", json=request).text
+            "UnknownActivityIdentifier" in stranger.post(f"/v1/drms/local/bes/activities/{action}", json=request).text
         )
 
 

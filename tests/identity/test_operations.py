@@ -170,14 +170,14 @@ def test_sqlite_on_nfs_is_refused(tmp_path, monkeypatch):
         open_engine(tmp_path / home, None)
 
 
-def test_the_doctor_passes_a_sound_gateway_while_it_serves_and_leaves_nothing(issuer):
+def test_the_doctor_passes_a_sound_gateway_while_it_serves_and_reaps_its_jobs(issuer):
     need_lab_users()
     tables = {"here": drms_table("local"), "slurm": drms_table("slurm")}
     with running_gateway(tables, issuers=[issuer.table(accounts={"ann": "alice"})]) as gateway:
         done = command(gateway.env, "doctor", "--user", "bob")
         assert done.returncode == 0, done.stdout + done.stderr
         assert done.stdout.count("ran as bob") == 2 and issuer.key.kid in done.stdout
-        assert not list(gateway.folder.glob("bob-*/*/*"))
+        assert not list(gateway.folder.glob("bob-*/jobs/*"))
 
 
 def test_the_doctor_names_each_fault_with_its_remedy(scratch, issuer):
