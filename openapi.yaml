@@ -453,6 +453,7 @@ paths:
             minLength: 1
             maxLength: 255
             pattern: ^[^\x00-\x1f\x7f]*$
+          maxItems: 64
           description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
         description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
       - name: submissionMachine
@@ -536,6 +537,7 @@ paths:
           items:
             type: string
             pattern: ^[^\x00]*$
+          maxItems: 64
           description: '`KEY=VALUE`, or `KEY` for any value.'
         description: '`KEY=VALUE`, or `KEY` for any value.'
       responses:
@@ -1795,6 +1797,7 @@ paths:
             minLength: 1
             maxLength: 255
             pattern: ^[^\x00-\x1f\x7f]*$
+          maxItems: 64
           description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
         description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
       - name: submissionMachine
@@ -1878,6 +1881,7 @@ paths:
           items:
             type: string
             pattern: ^[^\x00]*$
+          maxItems: 64
           description: '`KEY=VALUE`, or `KEY` for any value.'
         description: '`KEY=VALUE`, or `KEY` for any value.'
       responses:
@@ -4734,6 +4738,7 @@ paths:
             minLength: 1
             maxLength: 255
             pattern: ^[^\x00-\x1f\x7f]*$
+          maxItems: 64
           description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
         description: '`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots.'
       - name: submissionMachine
@@ -4817,6 +4822,7 @@ paths:
           items:
             type: string
             pattern: ^[^\x00]*$
+          maxItems: 64
           description: '`KEY=VALUE`, or `KEY` for any value.'
         description: '`KEY=VALUE`, or `KEY` for any value.'
       responses:
@@ -7204,6 +7210,7 @@ components:
           items:
             pattern: ^[^\x00]*$
             type: string
+          maxItems: 100000
           type: array
           description: Passed byte for byte, placeholders aside. No shell reads them.
         jobCategory:
@@ -7244,6 +7251,7 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f\x7f]*$
             type: string
+          maxItems: 100000
           minItems: 1
           type: array
           description: Run on any subset of these hosts.
@@ -7712,6 +7720,7 @@ components:
           items:
             pattern: ^[^\x00]*$
             type: string
+          maxItems: 100000
           type: array
           description: Passed byte for byte, placeholders aside. No shell reads them.
         jobCategory:
@@ -7752,6 +7761,7 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f\x7f]*$
             type: string
+          maxItems: 100000
           minItems: 1
           type: array
           description: Run on any subset of these hosts.
@@ -7835,6 +7845,7 @@ components:
             maxLength: 254
             pattern: ^[A-Za-z0-9_][A-Za-z0-9_.+@'=-]*$
             type: string
+          maxItems: 100
           type: array
         emailOnStarted:
           type: boolean

@@ -111,7 +111,7 @@ class JobFilter(OrderedPaging):
     """Has no effect, as DRMAA prescribes."""
     exit_status: Annotated[int, Field(ge=0, le=MAX_COUNT)] | None = None
     terminating_signal: Name | None = None
-    allocated_machines: list[Name] | None = None
+    allocated_machines: Annotated[list[Name], Field(max_length=64)] | None = None
     """`HOST` or `HOST:SLOTS`: the job uses each of them, with at least that many slots."""
     submission_machine: Name | None = None
     job_owner: Name | None = None
@@ -127,7 +127,7 @@ class JobFilter(OrderedPaging):
     """At or after this."""
     finish_time: Instant | None = None
     """At or after this."""
-    label: list[Text] | None = None
+    label: Annotated[list[Text], Field(max_length=64)] | None = None
     """`KEY=VALUE`, or `KEY` for any value."""
 
 

@@ -39,9 +39,7 @@ def _no_flag(value: Any) -> Any:
     return value
 
 
-LimitValue = Annotated[
-    int, Field(ge=0, le=MAX_AMOUNT), BeforeValidator(_no_flag, json_schema_input_type=int | str)
-]
+LimitValue = Annotated[int, Field(ge=0, le=MAX_AMOUNT), BeforeValidator(_no_flag, json_schema_input_type=int | str)]
 
 
 class Condition(StrEnum):
@@ -116,7 +114,7 @@ class Component(Model):
 
     remote_command: Path | None = None
     """The program: a path, or a name to find in PATH or else in the working directory."""
-    args: list[Text] | None = None
+    args: Annotated[list[Text], Field(max_length=100_000, fail_fast=True)] | None = None
     """Passed byte for byte, placeholders aside. No shell reads them."""
     job_category: Name | None = None
     """One of the site's categories, which is how GPUs and MPI are asked for."""
@@ -129,7 +127,7 @@ class Component(Model):
     """How many of the slots each process of a parallel job gets, for its threads. The default is 1."""
     exclusive: Flag | None = None
     """Take whole hosts."""
-    candidate_machines: Annotated[list[Name], Field(min_length=1)] | None = None
+    candidate_machines: Annotated[list[Name], Field(min_length=1, max_length=100_000, fail_fast=True)] | None = None
     """Run on any subset of these hosts."""
     min_phys_memory: Amount | None = None
     """KiB on each host."""
@@ -146,9 +144,7 @@ class JobTemplate(Component):
 
     model_config = ConfigDict(
         json_schema_extra={
-            "examples": [
-                {"remoteCommand": "echo", "args": ["hello"], "resourceLimits": {"WALLCLOCK_TIME": 60}}
-            ]
+            "examples": [{"remoteCommand": "echo", "args": ["hello"], "resourceLimits": {"WALLCLOCK_TIME": 60}}]
         }
     )
 
@@ -169,7 +165,7 @@ class JobTemplate(Component):
     """Appended to. The default is `stderr` in the job's own folder."""
     join_files: Flag | None = None
     """Send standard error to `outputPath` too."""
-    email: list[Address] | None = None
+    email: Annotated[list[Address], Field(max_length=100)] | None = None
     email_on_started: Flag | None = None
     email_on_terminated: Flag | None = None
     reservation_id: Name | None = None

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import ValidationError
 
-from app.api.call import LARGE_BODY, Call
+from app.api.call import Call
 from app.api.problems import invalid
 from app.engine.site import Site
-from app.services.submission import Options
+from app.gateway import Gateway
+from app.services.submission import Options, check_count
 from app.translate import jsdl
 from app.translate.batch import Batch
 from schemas.arrays import ArrayRequest
@@ -30,6 +31,7 @@ Native = type[JobTemplate] | type[ArrayRequest]
 JsdlQuery = Annotated[JsdlOptions, Query()]
 
 _QUICK_JSDL = 16 * 1024
+_QUICK_JSON = 32 * 1024
 _SWEEP = re.compile(rb"sweep|\0|\\u", re.IGNORECASE)
 
 
@@ -47,8 +49,8 @@ async def read_batch(call: Call, site: Site, options: JsdlOptions, native: Nativ
         if given := [name for name in JsdlOptions.model_fields if getattr(options, name) is not None]:
             name = JsdlOptions.model_fields[given[0]].alias
             raise InvalidArgument(f"The parameter {name} is for JSDL. A template has attributes instead.")
-        work = partial(_native_batch, await call.json(), native)
-        return await asyncio.to_thread(work) if len(body) > LARGE_BODY else work()
+        work = partial(_native_batch, call.gateway, await call.json(), native)
+        return await asyncio.to_thread(work) if len(body) > _QUICK_JSON else work()
     # Even a small document can have costly XPath, if it has or may hide a sweep.
     return await asyncio.to_thread(work) if len(body) > _QUICK_JSDL or _SWEEP.search(body) else work()
 
@@ -62,16 +64,25 @@ def _content_type(call: Call) -> tuple[str, str | None]:
     return header.get_content_type(), header.get_content_charset()
 
 
-def _native_batch(data: Any, model: Native | None) -> Batch:
+def _native_batch(gateway: Gateway, data: Any, model: Native | None) -> Batch:
     is_array = isinstance(data, dict) and bool(data.keys() & {"jobTemplate", "jobTemplates"})
     if model is JobTemplate and is_array:
         raise InvalidArgument("This is an array request. Post it to the session's arrays, or post the template alone.")
     model = model or (ArrayRequest if is_array else JobTemplate)
-    try:
-        document = model.model_validate(data, by_name=False)
-    except ValidationError as error:
-        raise invalid(error.errors(include_url=False, include_input=False), model) from None
+    if model is ArrayRequest and is_array and isinstance(listed := data.get("jobTemplates"), list):
+        # Counted first, and then checked one by one: a single call would keep every other thread waiting.
+        check_count(gateway, len(listed) or 1)
+        data = data | {"jobTemplates": [_parsed(JobTemplate, one, "jobTemplates", at) for at, one in enumerate(listed)]}
+    document = _parsed(model, data)
     return Batch.of_job(document) if isinstance(document, JobTemplate) else Batch.of_array(document)
+
+
+def _parsed(model: Native, data: Any, *place: str | int) -> JobTemplate | ArrayRequest:
+    try:
+        return model.model_validate(data, by_name=False)
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)[:200]
+        raise invalid([{**fault, "loc": (*place, *fault["loc"])} for fault in faults], model) from None
 
 
 async def submit_options(call: Call) -> Options:

@@ -1,6 +1,8 @@
 """Decides which ready jobs go to the scheduler next, and in which groups."""
 
 import asyncio
+import bisect
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,6 +21,7 @@ from schemas.errors import DeniedByDrms, InvalidArgument
 SMALL_FEED = 100
 _SINGLES_PER_ROUND = 32
 _MEMBERS_PER_ROUND = 1000
+_BYTES_PER_ROUND = 8 * 2**20
 _SUBMITS_PER_ACCOUNT = 8
 # Large arrays leave this much of our share of the job table to single jobs and small arrays.
 _HEADROOM = 0.1
@@ -43,52 +46,52 @@ class Dispatcher:
 
     async def _feed(self, lane: int, as_arrays: bool, max_parallel: int | None) -> None:
         term = self._term
-        read = term.db.read if as_arrays else term.db.peek
-        most = _MEMBERS_PER_ROUND if as_arrays else _SINGLES_PER_ROUND
-        held = not max_parallel  # Held members would take up the places of those that may run.
+        # Under maxParallel, held members would take up the places of those that may run.
+        ready = work.Ready(self._site.name, lane, with_held=not max_parallel)
         previous: list[asyncio.Task[None]] = []
         first_round = True
         with term.hub.listen(lane) as changed:
-            while await (term.db.peek if held else term.db.read)(
-                work.in_lane, self._site.name, Phase.READY, lane, 1, held
-            ):
+            while count := await (term.db.read if max_parallel else term.db.peek)(ready.count, _MEMBERS_PER_ROUND):
                 if self._site.outage or not term.leads() or self._handover.is_resting(lane):
                     await asyncio.sleep(0.2)
                     continue
                 scheduler = (await self._site.scheduler.get()).value
-                size, limit = await self._allowance(lane, max_parallel, most)
-                rows = await read(work.in_lane, self._site.name, Phase.READY, lane, size, held) if size else []
-                if not (rows := self._fit_table(rows, scheduler)):
+                most = self._handover.largest_group(lane) if as_arrays else _SINGLES_PER_ROUND
+                size, limit = await self._allowance(ready, max_parallel, min(self._room(count, scheduler), most))
+                if not size:
                     await changed.wait(1)
                     await asyncio.sleep(0.05)  # Let more of the running ones end, for a larger group.
                     continue
-                groups = await self._groups(rows, scheduler, len(rows) if as_arrays else 1)
-                if max_parallel or (first_round and rows[0][0].array_id):
+                rows = await (term.db.read if size > SMALL_FEED else term.db.peek)(ready.oldest, size)
+                groups = await self._groups(_first_bytes(rows), scheduler, size if as_arrays else 1)
+                is_array = bool(rows and rows[0][0].array_id)
+                if max_parallel or (first_round and is_array):
                     groups = groups[:1]  # If an array's first group is refused, the others need not be tried.
                 started = [await self._start(group) for group in await self._handover.mark(groups, limit)]
                 if as_arrays:  # Submits that arrive meanwhile are packed; an array's next group is prepared.
-                    overlap = rows[0][0].array_id and not (first_round or max_parallel)
+                    overlap = is_array and not (first_round or max_parallel)
                     await asyncio.gather(*(previous if overlap else started), return_exceptions=True)
                 previous, first_round = started, False
 
-    async def _allowance(self, lane: int, max_parallel: int | None, most: int) -> tuple[int, int | None]:
+    async def _allowance(self, ready: work.Ready, max_parallel: int | None, most: int) -> tuple[int, int | None]:
         """How many jobs may go now, and how many of them may run at once."""
-        if not max_parallel:
+        if not (max_parallel and most):
             return most, None
-        db, name = self._term.db, self._site.name
-        free = max(max_parallel - await db.read(work.may_be_running, name, lane), 0)
+        db = self._term.db
+        free = max(max_parallel - await db.read(work.may_be_running, ready.drms, ready.lane), 0)
         if not free or not self._site.adapter.traits.throttles:
             return min(free, most), None
         # Each part gets the share of the work that matches its share of the limit, so all end together.
-        waiting = await db.read(work.count_in_lane, name, Phase.READY, lane)
+        waiting = await db.read(ready.count, most * max_parallel)
         return min(math.ceil(waiting * free / max_parallel), most), free
 
-    def _fit_table(self, rows: list[tuple[JobRow, str]], scheduler: SchedulerInfo) -> list[tuple[JobRow, str]]:
+    def _room(self, count: int, scheduler: SchedulerInfo) -> int:
+        """How many of so many jobs fit into our share of the job table."""
         share = max(int(scheduler.max_jobs * self._site.settings.job_table_share), 1)
         used = self._term.table_use + sum(self._term.in_flight.values())
-        room = share - used - (int(share * _HEADROOM) if len(rows) > SMALL_FEED else 0)
-        self._term.crowded |= room < len(rows)
-        return rows[: max(room, 0)]
+        room = share - used - (int(share * _HEADROOM) if count > SMALL_FEED else 0)
+        self._term.crowded |= room < count
+        return max(min(room, count), 0)
 
     async def _groups(self, rows: Sequence[tuple[JobRow, str]], scheduler: SchedulerInfo, most: int) -> list[Group]:
         groups: list[Group] = []
@@ -107,3 +110,9 @@ class Dispatcher:
         task = self._term.submits.spawn(self._handover.submit(group))
         task.add_done_callback(lambda _: turns.release())
         return task
+
+
+def _first_bytes(rows: list[tuple[JobRow, str]]) -> list[tuple[JobRow, str]]:
+    """Each job's script is built in memory, so a round of large templates has fewer jobs."""
+    sizes = list(itertools.accumulate(len(text) for _, text in rows))
+    return rows[: max(bisect.bisect(sizes, _BYTES_PER_ROUND), 1)]

@@ -1,6 +1,7 @@
 """Gives a group to the scheduler, so that a crash at any moment neither loses nor doubles it."""
 
 import json
+import sys
 import time
 from collections.abc import Sequence
 
@@ -16,7 +17,7 @@ from app.store.tables import Phase
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument, TooLarge, TryLater
 from schemas.states import HELD, SubState
 
-_REST_AFTER_REFUSAL = 5
+_REST_AFTER_REFUSAL = 3
 _BEFORE_SCHEDULER = (Phase.WAITING, Phase.STAGE_IN, Phase.READY)
 
 
@@ -28,6 +29,11 @@ class Handover:
     def __init__(self, term: Term) -> None:
         self._term = term
         self._resting: TTLCache[int, bool] = TTLCache(100_000, ttl=_REST_AFTER_REFUSAL)
+        self._largest: TTLCache[int, int] = TTLCache(100_000, ttl=3600)
+
+    def largest_group(self, lane: int) -> int:
+        """A limit on a user's queued jobs refuses a larger group for ever, so each refusal halves the size."""
+        return self._largest.get(lane, sys.maxsize)
 
     def is_resting(self, lane: int) -> bool:
         """Whether the scheduler has just told this lane to try later."""
@@ -82,12 +88,16 @@ class Handover:
             await term.report_outage(error.detail)
         except TryLater as error:
             self._resting[jobs[0].lane] = True
+            if not term.site.outage:
+                self._largest[jobs[0].lane] = max(len(jobs) // 2, 1)
             cause, words = SubState.DRMS_UNAVAILABLE if term.site.outage else SubState.POLICY, error.detail
             await self._settle(group, lambda job: lifecycle.taken_back(job, cause, words) | {"unannounced": None})
         except GatewayError as error:
             await self.reject(jobs, error, submission.tag)
         else:
             term.table_use += len(jobs)
+            if len(jobs) == self._largest.get(jobs[0].lane):
+                self._largest[jobs[0].lane] *= 2
             await self._settle(group, _acknowledgement(native_ids, submission.request.queue))
             term.stirred |= not submission.hold and not term.site.adapter.traits.free_queries
         finally:

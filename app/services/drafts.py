@@ -68,7 +68,6 @@ class Drafter:
         job_id: int,
         member: Member,
         own_template: bool = True,
-        hold: bool = True,
         origin_id: int | None = None,
     ) -> Draft:
         """Raises for a template that breaks the rules."""
@@ -76,7 +75,7 @@ class Drafter:
         if not self._last or self._last[0] is not template:  # The members of a range all have the same.
             self._check(template, member.array_index)
             self.shapes.setdefault(shape_of(template), template)
-            self._last = template, self._columns(template, hold), parents_of(template)
+            self._last = template, self._columns(template), parents_of(template)
         row = {"id": job_id, **self._last[1]}
         index = None
         if self._array_id:
@@ -102,8 +101,8 @@ class Drafter:
                 found = [Finding(path=f"{fault.path} of member {index}", message=fault.message) for fault in found]
             raise (UnsupportedAttribute if refused else InvalidArgument).of(found)
 
-    def _columns(self, template: JobTemplate, hold: bool) -> Values:
-        state = JobState.QUEUED_HELD if hold and template.submit_as_hold else JobState.QUEUED
+    def _columns(self, template: JobTemplate) -> Values:
+        state = JobState.QUEUED_HELD if template.submit_as_hold else JobState.QUEUED
         stages_in, stages_out = _stages(template)
         phase = Phase.WAITING if template.dependencies else Phase.STAGE_IN if stages_in else Phase.READY
         row = {**self._common, "state": state, **lifecycle.entering(phase, state, self._throttled)}

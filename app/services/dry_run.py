@@ -47,7 +47,7 @@ async def dry_run(gateway: Gateway, caller: Caller, site: Site, batch: Batch) ->
     problems = _Problems()
     if batch.count or not batch.problems:
         with problems.noted():
-            check_count(gateway, batch)
+            check_count(gateway, batch.count)
     members = await asyncio.to_thread(_first_members, site, batch, problems)
     shapes = {shape_of(member.template): member for member in reversed(members)}
     native = None

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Sequence
+from functools import cache
 
 from adapters.words import parts
 from app.auth.caller import Caller
@@ -23,8 +24,10 @@ from app.store.tables import Session
 from app.translate.batch import Member
 from schemas.arrays import ArrayResults, MemberOutcome
 from schemas.errors import InvalidState
-from schemas.states import JobState
+from schemas.states import JobState, SubState
 from schemas.template import JobTemplate
+
+_AFTER_WAITING = (SubState.STAGE_IN_FAILED, SubState.REJECTED)
 
 
 async def retry_job(gateway: Gateway, caller: Caller, job: JobRow, options: Options) -> tuple[JobRow, bool]:
@@ -106,21 +109,29 @@ async def _session_of(gateway: Gateway, caller: Caller, site: Site, resource: Jo
 
 
 async def _drafts(gateway: Gateway, caller: Caller, site: Site, session: Session, old: Sequence[JobRow]) -> list[Draft]:
-    """A retry is not held, and where a job that it depends on has been retried too, it depends on that retry."""
+    """A retry is not held. If the job never got past its dependencies, the retry waits for their latest retries."""
     texts = await gateway.db.read(jobs.get_templates, [job.id for job in old])
+    shared = await gateway.db.peek(jobs.shared_template, old[0].array_id or 0)
     drafter = Drafter(caller, site, session, old[0].array_id)
     ids = gateway.ids.take(len(old))
 
     def draft_all() -> list[Draft]:
-        templates = {text: JobTemplate.model_validate_json(text) for text in set(texts.values())}
+        @cache
+        def to_run(text: str, has_waited: bool) -> JobTemplate:
+            met = {"dependencies": None} if has_waited else {}
+            return JobTemplate.model_validate_json(text).model_copy(update={"submit_as_hold": None, **met})
+
         drafts = []
         for job_id, job in zip(ids, old, strict=True):
             if job.id not in texts:
                 raise InvalidState("The job has been reaped.")
-            member = Member(job.array_index or 1, templates[texts[job.id]], json.loads(job.sweep_values or "null"))
+            has_waited = bool(job.native_id or job.dispatch_time or job.sub_state in _AFTER_WAITING)
+            member = Member(
+                job.array_index or 1, to_run(texts[job.id], has_waited), json.loads(job.sweep_values or "null")
+            )
             origin_id = job.origin_id or job.id
-            drafts.append(drafter.draft(job_id, member, hold=False, origin_id=origin_id))
-            drafts[-1].row.update(retry_of=job.id, origin_id=origin_id)
+            drafts.append(drafter.draft(job_id, member, own_template=False, origin_id=origin_id))
+            drafts[-1].row.update(retry_of=job.id, origin_id=origin_id, template=None if shared else texts[job.id])
         return drafts
 
     drafts = await asyncio.to_thread(draft_all)

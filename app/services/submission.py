@@ -41,13 +41,13 @@ async def check_intake(gateway: Gateway, caller: Caller, site: Site, session: Se
 def check_batch(gateway: Gateway, batch: Batch) -> None:
     if batch.problems and batch.count <= gateway.settings.limits.array_size:
         raise InvalidArgument.of(batch.problems)
-    check_count(gateway, batch)
+    check_count(gateway, batch.count)
 
 
-def check_count(gateway: Gateway, batch: Batch) -> None:
-    if batch.count > (most := gateway.settings.limits.array_size):
-        raise TooLarge(f"That makes {batch.count} jobs, and an array may have {most}. Split it.")
-    if not batch.count:
+def check_count(gateway: Gateway, count: int) -> None:
+    if count > (most := gateway.settings.limits.array_size):
+        raise TooLarge(f"That makes {count} jobs, and an array may have {most}. Split it.")
+    if not count:
         raise InvalidArgument("The document stands for no job at all.")
 
 

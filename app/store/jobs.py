@@ -15,12 +15,9 @@ from schemas.states import JobState
 arrays = table_of(Array)
 dependencies = table_of(Dependency)
 
-TEMPLATE = func.coalesce(
-    jobs.c.template, select(arrays.c.template).where(arrays.c.id == jobs.c.array_id).scalar_subquery()
-)
-
 _ONE = Prepared(SELECT_JOBS.where(jobs.c.id == bind("id")))
-_TEMPLATES = Prepared(select(jobs.c.id, TEMPLATE).where(among(jobs.c.id)))
+_TEMPLATES = Prepared(select(jobs.c.id, jobs.c.array_id, jobs.c.template).where(among(jobs.c.id)))
+_SHARED_TEMPLATE = Prepared(select(arrays.c.template).where(arrays.c.id == bind("id")))
 _MANY = Prepared(SELECT_JOBS.where(among(jobs.c.id)).order_by(jobs.c.id))
 
 
@@ -34,7 +31,14 @@ def get_jobs(tx: Tx, ids: Iterable[int]) -> list[JobRow]:
 
 
 def get_templates(tx: Tx, ids: Iterable[int]) -> dict[int, str]:
-    return dict(tx.fetch(_TEMPLATES, ids=id_list(ids)))
+    """The members of a range get one and the same text, however large it is."""
+    rows = tx.fetch(_TEMPLATES, ids=id_list(ids))
+    shared = {array_id: shared_template(tx, array_id) for array_id in {row[1] for row in rows if row[2] is None}}
+    return {job_id: text or shared[array_id] or "" for job_id, array_id, text in rows}
+
+
+def shared_template(tx: Tx, array_id: int) -> str | None:
+    return next((text for (text,) in tx.fetch(_SHARED_TEMPLATE, id=array_id)), None)
 
 
 def get_history(tx: Tx, job_id: int) -> str | None:

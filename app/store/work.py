@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import bindparam as bind
 from sqlalchemy import func, select
 
-from app.store.jobs import TEMPLATE
+from app.store.jobs import shared_template
 from app.store.rows import SELECT_JOBS, JobRow, job_rows, jobs
 from app.store.sql import Prepared, Tx
 from app.store.tables import Phase, Stray, table_of
@@ -16,11 +18,12 @@ strays = table_of(Stray)
 
 _OF_PHASE = (jobs.c.drms == bind("drms"), jobs.c.phase == bind("phase"))
 _IN_PHASE = Prepared(SELECT_JOBS.where(*_OF_PHASE))
-_IN_LANE = Prepared(
-    SELECT_JOBS.add_columns(TEMPLATE)
-    .where(*_OF_PHASE, jobs.c.lane == bind("lane"), jobs.c.state != bind("other_than"))
-    .order_by(jobs.c.id)
-    .limit(bind("most"))
+_READY = (*_OF_PHASE, jobs.c.lane == bind("lane"), jobs.c.state != bind("other_than"))
+_OLDEST_READY = Prepared(
+    SELECT_JOBS.add_columns(jobs.c.template).where(*_READY).order_by(jobs.c.id).limit(bind("most"))
+)
+_COUNT_READY = Prepared(
+    select(func.count()).select_from(select(jobs.c.id).where(*_READY).limit(bind("most")).subquery())
 )
 _NEXT_LANE = Prepared(select(func.min(jobs.c.lane)).where(*_OF_PHASE, jobs.c.lane > bind("after")))
 _DUE = Prepared(
@@ -38,17 +41,26 @@ def lanes(tx: Tx, drms: str, phase: Phase) -> list[int]:
     return found[1:]
 
 
-def in_lane(tx: Tx, drms: str, phase: Phase, lane: int, most: int, held: bool = True) -> list[tuple[JobRow, str]]:
-    """The oldest jobs of a lane that are in a phase, with their templates."""
-    rows = tx.fetch(
-        _IN_LANE, drms=drms, phase=phase, lane=lane, most=most, other_than="" if held else JobState.QUEUED_HELD
-    )
-    return [(JobRow._make(row[:-1]), row[-1]) for row in rows]
+@dataclass(frozen=True)
+class Ready:
+    """The jobs of a lane that may go to the scheduler."""
 
+    drms: str
+    lane: int
+    with_held: bool
 
-def count_in_lane(tx: Tx, drms: str, phase: Phase, lane: int) -> int:
-    count: int = tx.value(select(func.count()).where(jobs.c.drms == drms, jobs.c.phase == phase, jobs.c.lane == lane))
-    return count
+    def count(self, tx: Tx, most: int) -> int:
+        return int(self._fetch(tx, _COUNT_READY, most)[0][0])
+
+    def oldest(self, tx: Tx, most: int) -> list[tuple[JobRow, str]]:
+        """With their templates."""
+        rows = self._fetch(tx, _OLDEST_READY, most)
+        shared = shared_template(tx, self.lane) or ""
+        return [(JobRow._make(row[:-1]), row[-1] or shared) for row in rows]
+
+    def _fetch(self, tx: Tx, query: Prepared, most: int) -> Sequence[Any]:
+        other_than = "" if self.with_held else JobState.QUEUED_HELD
+        return tx.fetch(query, drms=self.drms, phase=Phase.READY, lane=self.lane, other_than=other_than, most=most)
 
 
 def ids_in_lane(tx: Tx, drms: str, phases: Sequence[Phase], lane: int, most: int | None = None) -> list[int]:

@@ -22,14 +22,24 @@ def check_accounts(api, lab):
     eventually(lambda: lab.run("sacct", "-nPX", "-oAccount", f"--jobs={job['nativeId']}") == "physics\n")
 
 
+def check_submit_limit(gateway, lab):
+    """Slurm counts each task, so the whole array would be refused for ever."""
+    lab.run("sacctmgr", "-i", "modify", "user", "bob", "set", "MaxSubmitJobs=3")
+    eventually(lambda: "MaxSubmitJobs=3" in lab.run("scontrol", "show", "assoc_mgr", "users=bob"))
+    bob = gateway.client(user="bob")
+    array = bob.submit_array(jobTemplate={"script": "true"}, beginIndex=1, endIndex=4)
+    assert bob.wait(array)["counts"] == {"DONE": 4}
+
+
 def test_accounting_refuses_bad_accounts_and_tells_how_purged_jobs_ended():
-    """One cluster for both, since it is slow to start."""
+    """One cluster for all, since it is slow to start."""
     with (
         private_lab("slurm", SLURM_LAB_ACCOUNTING="1", SLURM_LAB_SETTINGS="MinJobAge=2") as lab,
         running_gateway({"cluster": drms_table("slurm", lab, record_grace=5)}) as gateway,
     ):
         api = gateway.client()
         check_accounts(api, lab)
+        check_submit_limit(gateway, lab)
 
         def waiting(status=0, host="n1", **template):
             return api.submit(UNTIL_TOLD, args=[str(status)], candidateMachines=[host], **template)

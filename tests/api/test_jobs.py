@@ -52,6 +52,12 @@ def test_a_body_that_cannot_be_read_is_refused(local):
     huge = {"jobTemplate": TRUE, "beginIndex": 1, "endIndex": 2**31 - 1}
     assert "Split it" in problem(local.post(f"{local.session}/arrays", json=huge), 413)
     assert "Did you mean jobState?" in problem(local.get(jobs, params={"jobstate": "DONE"}), 422)
+    assert "Split it" in problem(local.post(f"{local.session}/arrays", json={"jobTemplates": [{}] * 200_001}), 413)
+    misspelt = {"jobTemplates": [TRUE, {"scrip": "true"}]}
+    assert "[1].scrip: Unknown name. Did you mean script?" in problem(
+        local.post(f"{local.session}/arrays", json=misspelt), 422
+    )
+    assert "64" in problem(local.get(jobs, params={"label": ["a"] * 1100}), 422)
     problem(local.get(jobs, params={"cursor": "junk"}), 422)
     problem(local.patch(jobs), 405)
     assert local.jobs() == []
@@ -153,6 +159,15 @@ def test_a_parent_that_is_needed_cannot_be_reaped(local):
     local.act(parent, "terminate")
     assert (local.wait(child)["jobState"], local.wait(early)["jobSubState"]) == ("DONE", "dependency")
     body(local.delete(path_of(array)), 204)
+
+
+def test_a_dependency_that_was_met_stays_met_for_a_retry(local):
+    parent = local.run("true")
+    child = local.run("exit 1", dependencies=[{"jobId": parent["jobId"]}])
+    body(local.delete(path_of(parent)), 204)
+    again = local.wait(local.act(child, "retry"))
+    assert again["jobSubState"] == "exit_status"
+    assert body(local.get(f"{path_of(again)}/template")) == body(local.get(f"{path_of(child)}/template"))
 
 
 def test_a_retry_shares_the_folder_until_the_last_is_reaped(local):
