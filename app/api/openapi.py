@@ -102,6 +102,8 @@ def _tidied(node: Any, is_schema_map: bool = False) -> Any:
         node = choices[0] | node if len(choices) == 1 else {"anyOf": choices} | node
     if "version" not in node:
         node.pop("title", None)
+    if "enum" in node:  # Generators make one constant of values that differ only in case, and then fail.
+        node["enum"] = [value for value in node["enum"] if str(value).lower() not in set(node["enum"]) - {value}]
     if node.get("default", 0) is None:
         del node["default"]
     return {
