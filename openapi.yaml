@@ -8980,7 +8980,6 @@ components:
           - type: string
             enum:
             - now
-            - NOW
         endTime:
           type: string
           format: date-time

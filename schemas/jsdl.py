@@ -147,9 +147,7 @@ class JsdlApplication(JsdlElement):
     application_version: str | None = None
     description: str | None = None
     posix_application: Annotated[JsdlPosixApplication | None, Field(alias="POSIXApplication")] = None
-    hpc_profile_application: Annotated[
-        JsdlHpcProfileApplication | None, Field(alias="HPCProfileApplication")
-    ] = None
+    hpc_profile_application: Annotated[JsdlHpcProfileApplication | None, Field(alias="HPCProfileApplication")] = None
     spmd_application: Annotated[JsdlSpmdApplication | None, Field(alias="SPMDApplication")] = None
 
 

@@ -11,6 +11,7 @@ from app.engine import lifecycle
 from app.engine.grouping import Group
 from app.engine.term import Term
 from app.store import arrays, changes, work
+from app.store.jobs import get_jobs
 from app.store.rows import JobRow
 from app.store.sql import Tx, Values
 from app.store.tables import Phase
@@ -28,16 +29,16 @@ class _Overtaken(Exception):
 class Handover:
     def __init__(self, term: Term) -> None:
         self._term = term
-        self._resting: TTLCache[int, bool] = TTLCache(100_000, ttl=_REST_AFTER_REFUSAL)
+        self._resting: TTLCache[tuple[int, str], bool] = TTLCache(100_000, ttl=_REST_AFTER_REFUSAL)
         self._largest: TTLCache[int, int] = TTLCache(100_000, ttl=3600)
 
     def largest_group(self, lane: int) -> int:
         """A limit on a user's queued jobs refuses a larger group for ever, so each refusal halves the size."""
         return self._largest.get(lane, sys.maxsize)
 
-    def is_resting(self, lane: int) -> bool:
-        """Whether the scheduler has just told this lane to try later."""
-        return lane in self._resting
+    def resting_queues(self, lane: int) -> list[str]:
+        """Those for which the scheduler has just told this lane to try later."""
+        return [queue for resting, queue in self._resting if resting == lane]
 
     async def mark(self, groups: Sequence[Group], limit: int | None) -> list[Group]:
         """Commit the tags first: a crash during the submit then leaves rows that say what to look for."""
@@ -87,7 +88,7 @@ class Handover:
             term.stirred = True
             await term.report_outage(error.detail)
         except TryLater as error:
-            self._resting[jobs[0].lane] = True
+            self._resting.update(((job.lane, job.queue_name or ""), True) for job in jobs)
             if not term.site.outage:
                 self._largest[jobs[0].lane] = max(len(jobs) // 2, 1)
             cause, words = SubState.DRMS_UNAVAILABLE if term.site.outage else SubState.POLICY, error.detail
@@ -116,19 +117,24 @@ class Handover:
         """Fail refused jobs. An array of which the scheduler has nothing yet is refused whole."""
         first = jobs[0]
         ids = [job.id for job in jobs]
-        if first.array_id and first.unannounced and not first.retry_of:
-            db = self._term.db
-            if not await db.read(arrays.ever_handed_over, first.array_id, tag):
-                ids += await db.read(work.ids_in_lane, first.drms, _BEFORE_SCHEDULER, first.lane)
+        silent = not first.array_id or await self._term.db.read(_is_unheard_of, first.array_id, tag)
+        if first.array_id and silent:
+            ids += await self._term.db.read(work.ids_in_lane, first.drms, _BEFORE_SCHEDULER, first.lane)
         refusal = storable(error)
 
         def decide(job: JobRow) -> Values | None:
             if job.phase not in _BEFORE_SCHEDULER and (job.phase, job.tag) != (Phase.SUBMITTING, tag):
                 return None
-            unheard = {"unannounced": True, "refusal": refusal} if job.unannounced else {}
+            unheard = {"unannounced": True, "refusal": refusal} if job.unannounced and silent else {}
             return lifecycle.failed(job, SubState.REJECTED, error.detail) | {"tag": None} | unheard
 
         await self._term.amend(ids, decide)
+
+
+def _is_unheard_of(tx: Tx, array_id: int, tag: str | None) -> bool:
+    """Whether its request has had no answer, and the scheduler nothing but the group with this tag."""
+    first = get_jobs(tx, arrays.member_ids(tx, array_id, most=1))
+    return all(job.unannounced for job in first) and not arrays.ever_handed_over(tx, array_id, tag)
 
 
 def refusal_of(job: JobRow) -> GatewayError | None:

@@ -14,7 +14,7 @@ from app.ids import Kind
 from app.store.rows import own_folder, session_folder
 from app.translate.needs import needs_machines, parts_of, request_of
 from app.translate.program import places_of, task_of
-from schemas.errors import DeniedByDrms, InvalidArgument, TryLater
+from schemas.errors import DeniedByDrms, InvalidArgument, TooLarge, TryLater
 from schemas.machines import MachineInfo, QueueInfo
 from schemas.template import JobTemplate
 
@@ -36,7 +36,10 @@ def with_sample_task(submission: Submission, site: Site, template: JobTemplate, 
     root = site.settings.work_root_of(submission.account)
     folder = own_folder(root, 0, None, None)
     places = places_of(template, submission.account.home, session_folder(root, 0), folder, index)
-    submission.script.add(task_of(template, site.settings, Kind.JOB.spell(0), folder, places, index), sys.maxsize)
+    most = site.scheduler.last.value.max_script_bytes if site.scheduler.last else sys.maxsize
+    task = task_of(template, site.settings, Kind.JOB.spell(0), folder, places, index)
+    if not submission.script.add(task, most) and not submission.script.size:
+        raise TooLarge(f"The job's script is over the scheduler's {most} bytes. Upload large texts as files.")
     return submission
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from adapters.contract import Submission
 from app.auth.caller import Caller
 from app.engine.handover import refusal_of
 from app.engine.janitor import discard_array
@@ -28,6 +29,7 @@ from schemas.template import JobTemplate
 MAX_TEMPLATE_BYTES = 256 * 2**20
 MAX_LINKS = 2_000_000
 _FED_GRADUALLY = 10_000
+_LARGE_TEMPLATE = 200_000
 _SHAPES_TRIED = 32
 _UNSENT = (Phase.READY, Phase.SUBMITTING)
 
@@ -63,7 +65,10 @@ class _ArrayBuilder:
         self._drafter = Drafter(caller, site, session, self._id, throttled)
         self._phases: set[Phase] = set()
         self._links = 0
-        self._admitted = 0
+        self._admitted = self._tried = 0
+        self._untried: list[Submission] = []
+        self._large: list[JobTemplate] = []
+        """Those whose script may be too long for the scheduler."""
 
     async def store(self, options: Options) -> int:
         db = self._gateway.db
@@ -71,7 +76,7 @@ class _ArrayBuilder:
         try:
             for at in range(0, self._batch.count, JOBS_PER_WRITE):
                 drafts = await asyncio.to_thread(self._draft_part) if self._batch.count > 20 else self._draft_part()
-                await self._admit_new_shapes()
+                await self._admit_new()
                 if writing:
                     await writing
                 last = at + JOBS_PER_WRITE >= self._batch.count
@@ -96,28 +101,31 @@ class _ArrayBuilder:
         drafts = []
         for job_id, member in itertools.islice(self._members, JOBS_PER_WRITE):
             drafts.append(draft := self._drafter.draft(job_id, member, own_template=own))
+            if len(draft.row.get("template", "")) > _LARGE_TEMPLATE:
+                self._large.append(member.template)
             self._phases.add(draft.row["phase"])
             self._links += len(draft.parents) + len(member.template.labels or ())
-            if self._drafter.template_bytes > MAX_TEMPLATE_BYTES or self._links > MAX_LINKS:
+            if self._drafter.stored_bytes > MAX_TEMPLATE_BYTES or self._links > MAX_LINKS:
                 raise TooLarge(
                     f"The members together have over {MAX_TEMPLATE_BYTES} bytes of templates or "
                     f"{MAX_LINKS} dependencies and labels. Upload what they share, or split the array."
                 )
         return drafts
 
-    async def _admit_new_shapes(self) -> None:
+    async def _admit_new(self) -> None:
         """With one shape the first group decides for all. With several, the scheduler is asked beforehand."""
-        shapes = self._drafter.shapes
-        for template in itertools.islice(shapes.values(), self._admitted, None):
-            self._admitted += 1
-            await self._admit(template, try_out=1 < self._admitted <= _SHAPES_TRIED)
-
-    async def _admit(self, template: JobTemplate, try_out: bool) -> None:
-        submission = await admit(self._gateway, self._caller, self._site, template)
-        if try_out and not self._site.outage:
-            sample = with_sample_task(submission, self._site, template, 1)
+        site, shapes, large = self._site, self._drafter.shapes, self._large
+        for template in [*itertools.islice(shapes.values(), self._admitted, None), *large]:
+            sample = with_sample_task(await admit(self._gateway, self._caller, site, template), site, template, 1)
+            site.adapter.native(sample)
+            if len(self._untried) + self._tried < _SHAPES_TRIED:
+                self._untried.append(sample)
+            await asyncio.sleep(0)
+        self._admitted, self._large = len(shapes), []
+        while len(shapes) > 1 and self._untried and not site.outage:
+            self._tried += 1
             with suppress(TryLater, TimeoutError):
-                await asyncio.wait_for(self._site.adapter.check(sample), 2)
+                await asyncio.wait_for(site.adapter.check(self._untried.pop()), 2)
 
     def _store_part(self, tx: Tx, drafts: Sequence[Draft], first: bool, options: Options | None) -> int:
         session, batch, now = self._session, self._batch, time.time()

@@ -24,6 +24,7 @@ from schemas.errors import Finding, InvalidArgument, UnsupportedAttribute
 from schemas.states import JobState, SubState
 from schemas.template import Condition, JobTemplate
 
+_USERS_TEXT = ("template", "labels", "job_name", "working_directory", "sweep_values")
 _HOST = socket.gethostname()
 
 Parents = Sequence[tuple[int, Condition]]
@@ -42,7 +43,7 @@ class Drafter:
     ) -> None:
         self.shapes: dict[str, JobTemplate] = {}
         """A template of each shape that has been seen."""
-        self.template_bytes = 0
+        self.stored_bytes = 0
         self._caller = caller
         self._site = site
         self._session = session
@@ -82,7 +83,6 @@ class Drafter:
             index = row["array_index"] = member.array_index
         if own_template:
             row["template"] = template.to_json()
-            self.template_bytes += len(row["template"])
         if member.sweep_values:
             row["sweep_values"] = json.dumps(masked_sweep_values(member.sweep_values, template))
         if template.working_directory:
@@ -92,6 +92,7 @@ class Drafter:
                 template, self._caller.account.home, session_folder(root, self._session.id), folder, index
             )
             row["working_directory"] = places.working
+        self.stored_bytes += sum(len(row[name]) for name in _USERS_TEXT if name in row)
         return Draft(row, self._last[2])
 
     def _check(self, template: JobTemplate, index: int) -> None:

@@ -51,13 +51,16 @@ async def dry_run(gateway: Gateway, caller: Caller, site: Site, batch: Batch) ->
     members = await asyncio.to_thread(_first_members, site, batch, problems)
     shapes = {shape_of(member.template): member for member in reversed(members)}
     native = None
+    with problems.noted():
+        parents = {parent for member in members for parent, _ in parents_of(member.template)}
+        await gateway.db.read(require_parents, caller.user, parents)
     for member in sorted(shapes.values(), key=lambda member: member.array_index)[:_SHAPES_CHECKED]:
         with problems.noted():
-            await gateway.db.read(require_parents, caller.user, {parent for parent, _ in parents_of(member.template)})
-        with problems.noted():
             submission = await admit(gateway, caller, site, member.template)
-            if member is members[0] and not any(rules.faults(member.template, site.settings)):
-                native = await asyncio.to_thread(_native, site, submission, batch, members)
+            if not any(rules.faults(member.template, site.settings)):
+                alike = members if member is members[0] else [member]
+                shown = await asyncio.to_thread(_native, site, submission, batch, alike)
+                native = shown if member is members[0] else native
     return Translation(
         count=batch.count,
         is_array=batch.is_array,

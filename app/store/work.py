@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy import Text, func, select
 from sqlalchemy import bindparam as bind
-from sqlalchemy import func, select
 
 from app.store.jobs import shared_template
 from app.store.rows import SELECT_JOBS, JobRow, job_rows, jobs
 from app.store.sql import Prepared, Tx
 from app.store.tables import Phase, Stray, table_of
-from schemas.states import JobState
+from schemas.states import JobState, SubState
 
 strays = table_of(Stray)
 
 _OF_PHASE = (jobs.c.drms == bind("drms"), jobs.c.phase == bind("phase"))
 _IN_PHASE = Prepared(SELECT_JOBS.where(*_OF_PHASE))
-_READY = (*_OF_PHASE, jobs.c.lane == bind("lane"), jobs.c.state != bind("other_than"))
+_RESTING = bind("resting", type_=Text)
+_READY = (
+    *_OF_PHASE,
+    jobs.c.lane == bind("lane"),
+    jobs.c.state != bind("other_than"),
+    func.replace(_RESTING, "\n" + func.coalesce(jobs.c.queue_name, "") + "\n", "") == _RESTING,
+)
 _OLDEST_READY = Prepared(
     SELECT_JOBS.add_columns(jobs.c.template).where(*_READY).order_by(jobs.c.id).limit(bind("most"))
 )
@@ -48,6 +54,8 @@ class Ready:
     drms: str
     lane: int
     with_held: bool
+    resting_queues: Sequence[str] = ()
+    """The jobs for these queues are left out. The empty name is the default queue."""
 
     def count(self, tx: Tx, most: int) -> int:
         return int(self._fetch(tx, _COUNT_READY, most)[0][0])
@@ -60,12 +68,20 @@ class Ready:
 
     def _fetch(self, tx: Tx, query: Prepared, most: int) -> Sequence[Any]:
         other_than = "" if self.with_held else JobState.QUEUED_HELD
-        return tx.fetch(query, drms=self.drms, phase=Phase.READY, lane=self.lane, other_than=other_than, most=most)
+        resting = "".join(f"\n{queue}\n" for queue in self.resting_queues)
+        lane = {"drms": self.drms, "phase": Phase.READY, "lane": self.lane}
+        return tx.fetch(query, **lane, other_than=other_than, resting=resting, most=most)
 
 
 def ids_in_lane(tx: Tx, drms: str, phases: Sequence[Phase], lane: int, most: int | None = None) -> list[int]:
     query = select(jobs.c.id).where(jobs.c.drms == drms, jobs.c.phase.in_(phases), jobs.c.lane == lane)
     return tx.values(query.limit(most))
+
+
+def on_their_way(tx: Tx, drms: str, lane: int) -> list[int]:
+    """The ready jobs that do not yet say that they must wait."""
+    ready = (jobs.c.drms == drms, jobs.c.phase == Phase.READY, jobs.c.lane == lane)
+    return tx.values(select(jobs.c.id).where(*ready, jobs.c.sub_state == SubState.SUBMITTING))
 
 
 def may_be_running(tx: Tx, drms: str, lane: int) -> int:

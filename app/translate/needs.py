@@ -33,7 +33,8 @@ def application_of(template: JobTemplate, catalogue: Catalogue) -> Application |
     for offered in catalogue.applications:
         if offered.name.lower() == wanted.name.lower() and wanted.version in (None, offered.version):
             return offered
-    if template.remote_command or template.script:
+    is_known = any(offered.name.lower() == wanted.name.lower() for offered in catalogue.applications)
+    if (template.remote_command or template.script) and not is_known:
         return None
     names = ", ".join(" ".join(filter(None, (app.name, app.version))) for app in catalogue.applications)
     asked = " ".join(filter(None, (wanted.name, wanted.version)))
@@ -89,9 +90,7 @@ def slots_of(part: Component) -> int:
     return part.min_slots or (part.nodes or 1) * (part.slots_per_process or 1)
 
 
-def _resources(
-    part: Component, category: JobCategory, queue: str | None, survey: Survey | None
-) -> Request:
+def _resources(part: Component, category: JobCategory, queue: str | None, survey: Survey | None) -> Request:
     request = Request(
         slots=slots_of(part),
         max_slots=part.max_slots,

@@ -37,7 +37,9 @@ def _faults(template: JobTemplate, settings: DrmsSettings) -> Iterator[tuple[str
     command = parts[0].remote_command or template.remote_command
     if command and template.script is not None:
         yield "script", "Give either script or remoteCommand, not both."
-    if not (command or template.script or template.application):
+    if template.script == "":
+        yield "script", "It is empty. Give shell text, or leave it out."
+    elif not (command or template.script or template.application):
         yield "remoteCommand", "Nothing to run. Give remoteCommand, script or application."
     if template.script and (directive := _DIRECTIVE.search(template.script)):
         yield (

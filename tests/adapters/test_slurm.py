@@ -1,5 +1,6 @@
 """Slurm's own ways, against the real cluster."""
 
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.support.client import body, eventually, outcome, problem, stdout_of
 from tests.support.gateway import drms_table, running_gateway
 from tests.support.labs import need_lab, need_lab_users, private_lab
+from tests.support.servers import listening
 
 
 def shown(job, field):
@@ -69,6 +71,51 @@ def test_slurms_own_refusal_leaves_nothing_behind(tight):
     assert api.jobs() == api.everything(f"{api.session}/arrays") == []
     later = body(api.post(f"{api.session}/jobs", json=bad, headers=key | {"Prefer": "respond-async"}), 202)
     assert outcome(api.wait(later))[:2] == ("FAILED", "rejected")
+
+
+def test_an_array_with_one_impossible_member_is_refused_whole_and_the_dry_run_says_so(slurm):
+    true = {"script": "true"}
+    for odd, status in (({"script": "#" * 4_300_000}, 413), (true | {"priority": 1}, 422)):
+        for templates in ([true, odd], [odd, true]):
+            problem(slurm.post(f"{slurm.session}/arrays", json={"jobTemplates": templates}), status)
+    for odd in ({"priority": 1}, {"dependencies": [{"jobId": "j0000000000000001"}]}):
+        assert body(slurm.post(f"{slurm.drms}/translate", json={"jobTemplates": [true, true | odd]}))["problems"]
+    assert slurm.jobs() == []
+
+
+def test_every_member_of_an_array_that_is_refused_late_has_its_event():
+    with running_gateway({"cluster": drms_table("slurm", native_options=["constraint"])}) as own:
+        api = own.client()
+        template = {"script": "true", "nativeOptions": {"constraint": "absent"}}
+        template["dependencies"] = [
+            {"jobId": (parent := api.submit("true", submitAsHold=True))["jobId"], "condition": "ended"}
+        ]
+        array = api.submit_array(jobTemplate=template, beginIndex=1, endIndex=600)
+        api.act(parent, "terminate")
+        with listening(api, after=0, jobArrayId=array["jobArrayId"]) as messages:
+            failed = (message["arrayIndex"] for message in messages if message["jobState"] == "FAILED")
+            assert sorted(itertools.islice(failed, 600)) == list(range(1, 601))
+
+
+def test_neither_a_drained_queue_nor_another_users_full_share_blocks_a_job():
+    need_lab_users()
+    with private_lab("slurm") as lab, running_gateway({"c": drms_table("slurm", lab, job_table_share=0.02)}) as gateway:
+        alice, bob = gateway.client(), gateway.client(user="bob")
+        lab.run("scontrol", "update", "PartitionName=vip", "State=DRAIN")
+        drained = {"script": "true", "queueName": "vip"}
+        for _ in range(40):
+            job = body(alice.post(f"{alice.session}/jobs", json=drained, headers={"Prefer": "respond-async"}), 202)
+        assert alice.run("true")["jobState"] == "DONE"
+        alice.act(job, "terminate")
+
+        held = {"script": "true", "submitAsHold": True}
+        alice.submit_array(jobTemplate=held, beginIndex=1, endIndex=1500)
+        array = bob.submit_array(
+            jobTemplate={"script": "true", "startTime": "2099-01-01T00:00:00Z"}, beginIndex=1, endIndex=300
+        )
+        assert "nativeId" in eventually(lambda: bob.members(array, jobSubState="start_time"))[0]
+        eventually(lambda: bob.members(array)[-1]["jobSubState"] == "throttled")
+        del alice.session, bob.session
 
 
 def test_a_large_array_is_split_and_never_fills_the_job_table(tight):

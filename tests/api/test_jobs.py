@@ -31,6 +31,8 @@ TRUE = {"remoteCommand": "true"}
         (TRUE | {"dependencies": [{"jobId": "j0000000000000001"}]}, "no job"),
         ({"script": "#!/bin/sh\n#SBATCH --time=5\ntrue"}, "resourceLimits"),
         ({"application": {"name": "absent"}}, "Echo 2"),
+        (TRUE | {"application": {"name": "Echo", "version": "9"}}, "Echo 2"),
+        ({"application": {"name": "Echo"}, "script": ""}, "empty"),
         ({}, "Nothing to run"),
         ([], "JSON object"),
     ],

@@ -26,9 +26,7 @@ from schemas.template import JobTemplate
 from tests.jsdl.documents import CATALOGUE, CORPUS, SAMPLES
 
 DEFINITIONS = JobDefinition.model_json_schema()["$defs"].values()
-KEYS = sorted(
-    {key for model in DEFINITIONS if "Jsdl" in model.get("title", "") for key in model["properties"]}
-)
+KEYS = sorted({key for model in DEFINITIONS if "Jsdl" in model.get("title", "") for key in model["properties"]})
 ELEMENTS = [key for key in KEYS if key[0].isupper()] + ["JobDescription", "JobDefinition", "Components"]
 ATTRIBUTES = [key for key in KEYS if key[0].islower()]
 TEXTS = [

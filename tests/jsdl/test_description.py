@@ -33,9 +33,7 @@ def test_limits_are_converted_to_the_templates_units():
 
 @pytest.mark.parametrize("text", ["-1", "1.5", "1h", "NaN", "INF", "1e400", "1,000"])
 def test_a_bad_limit_cannot_be_waived(text):
-    assert problem(job(element("WallTimeLimit", text)), ignore=["WallTimeLimit"]).path.endswith(
-        "WallTimeLimit"
-    )
+    assert problem(job(element("WallTimeLimit", text)), ignore=["WallTimeLimit"]).path.endswith("WallTimeLimit")
 
 
 @pytest.mark.parametrize("name", ["MemoryLimit", "LockedMemoryLimit", "PipeSizeLimit", "ThreadCountLimit"])
@@ -44,9 +42,7 @@ def test_a_limit_that_cannot_be_kept_is_a_problem(name):
 
 
 def test_arguments_keep_their_text():
-    written = (
-        arguments("a  b", "", "$HOME;'x'", "one\ntwo") + '<Argument xml:space="preserve"> a\n</Argument>'
-    )
+    written = arguments("a  b", "", "$HOME;'x'", "one\ntwo") + '<Argument xml:space="preserve"> a\n</Argument>'
     assert template(job(written))["args"] == ["a  b", "", "$HOME;'x'", "one two", " a\n"]
     assert template(job(arguments("one\ntwo"), kind="HPCProfileApplication"))["args"] == ["one\ntwo"]
 
@@ -226,9 +222,7 @@ def test_file_systems(name, text, path):
 
 
 def test_scratch_is_the_same_place_from_any_working_directory():
-    program = element("WorkingDirectory", "w", filesystemName="TMP") + element(
-        "Output", "o", filesystemName="TMP"
-    )
+    program = element("WorkingDirectory", "w", filesystemName="TMP") + element("Output", "o", filesystemName="TMP")
     made = template(job(program))
     assert (made["workingDirectory"], made["outputPath"]) == ("w", "../o")
 
@@ -261,9 +255,7 @@ def basic(login):
 
 
 def test_credentials_become_headers():
-    token = (
-        "<Credential><UsernameToken><Username>u</Username><Password>p</Password></UsernameToken></Credential>"
-    )
+    token = "<Credential><UsernameToken><Username>u</Username><Password>p</Password></UsernameToken></Credential>"
     [entry] = template(job(rest=staging("f", token, source="https://a/f")))["staging"]
     assert entry["headers"] == basic(b"u:p")
 

@@ -44,9 +44,7 @@ MEANING = {
         {"fileName": "sorted.txt", "target": "results/sorted.txt", "creationFlag": "dontOverwrite"},
     ],
 }
-SOAP = (
-    '<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Header><To>x</To></s:Header><s:Body>'
-)
+SOAP = '<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Header><To>x</To></s:Header><s:Body>'
 FORMS = {
     "clean": SAMPLE,
     "bom": codecs.BOM_UTF8 + SAMPLE.encode(),
@@ -189,11 +187,7 @@ def read_json(document, **options):
 
 def test_json_may_be_typed_or_short():
     typed = JobDefinition.model_json_schema()["examples"][0]
-    short = {
-        "jobDescription": {
-            "application": {"posixApplication": {"executable": "/bin/echo", "argument": "hello"}}
-        }
-    }
+    short = {"jobDescription": {"application": {"posixApplication": {"executable": "/bin/echo", "argument": "hello"}}}}
     for document in (
         typed,
         short,
@@ -231,9 +225,7 @@ def test_a_json_key_beside_the_job_is_a_problem():
 
 
 def test_an_unknown_json_key_is_a_problem():
-    [found] = read_json(
-        {"JobDescription": {"Application": {"ApplicationName": "Date"}, "Resource": {}}}
-    ).problems
+    [found] = read_json({"JobDescription": {"Application": {"ApplicationName": "Date"}, "Resource": {}}}).problems
     assert (found.path, found.name) == ("/JobDefinition/JobDescription/Resource", "Resource")
 
 

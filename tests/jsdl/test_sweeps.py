@@ -124,9 +124,7 @@ def test_the_first_of_several_hits_is_swept_with_a_warning():
 def test_attributes_numbers_and_whole_elements_can_be_swept():
     counts = values("<Exact>2</Exact>", element("TotalCPUCount", element("LowerBoundedRange", 4)))
     assignments = assign("//Environment/@name", values("A", "B")) + assign("//TotalCPUCount", counts)
-    batch = translate(
-        job(element("Environment", 1, name="X"), exact("TotalCPUCount", "N"), "", sweep(assignments))
-    )
+    batch = translate(job(element("Environment", 1, name="X"), exact("TotalCPUCount", "N"), "", sweep(assignments)))
     assert batch.problems == []
     assert [(made["jobEnvironment"], made["minSlots"]) for made in templates(batch)] == [
         ({"A": "1"}, 2),
@@ -256,9 +254,7 @@ PLACES = {
     "//Description": lambda text: job(rest=element("JobIdentification", element("Description", text))),
     "//FileName": lambda text: job(rest=staging(text, source="s")),
     "//Source/URI": lambda text: job(rest=staging("f", source=text or " ", target="https://t/f")),
-    "//Target/URI": lambda text: job(
-        rest=staging("f", element("DeleteOnTermination", 1), target=text or " ")
-    ),
+    "//Target/URI": lambda text: job(rest=staging("f", element("DeleteOnTermination", 1), target=text or " ")),
 }
 TEXTS = [
     "a",
@@ -274,14 +270,10 @@ TEXTS = [
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(
-    st.sampled_from(sorted(PLACES)), st.lists(st.sampled_from([*TEXTS, "x" * 5000]), min_size=2, max_size=4)
-)
+@given(st.sampled_from(sorted(PLACES)), st.lists(st.sampled_from([*TEXTS, "x" * 5000]), min_size=2, max_size=4))
 def test_each_member_is_what_its_own_document_would_give(match, texts):
     write = PLACES[match]
-    document = write("?").replace(
-        "</JobDefinition>", sweep(assign(match, values(*texts))) + "</JobDefinition>"
-    )
+    document = write("?").replace("</JobDefinition>", sweep(assign(match, values(*texts))) + "</JobDefinition>")
     batch = translate(document, ignore=["ftp"])
     alone = [translate(write(text), ignore=["ftp"]) for text in texts]
     assert [member.template for member in batch.members()] == [one.shared for one in alone]

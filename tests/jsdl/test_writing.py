@@ -18,9 +18,7 @@ PIECES = [*"ab/.:%#?@[<&\"' \t\r\n\x01\x85\xa0é\uffff😀$", "$DRMAA2_INDEX$", 
 texts = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 paths = texts.filter(bool)
 names = paths.filter(lambda text: min(text) >= " ")
-locations = st.builds(
-    str.__add__, st.sampled_from(["", "/", "https://host/", "http://u:p@host/", "ftp://h/"]), paths
-)
+locations = st.builds(str.__add__, st.sampled_from(["", "/", "https://host/", "http://u:p@host/", "ftp://h/"]), paths)
 counts = st.integers(1, 4) | st.just(2**31 - 1)
 
 

@@ -31,16 +31,12 @@ class Allowance:
     def count_file_tokens(self, pairs: int) -> None:
         self._file_tokens += pairs
         if self._file_tokens > MAX_FILE_TOKENS:
-            raise TooLarge(
-                f"A document may have {MAX_FILE_TOKENS:,} pairs of TemplateFile and FileToken. Split it."
-            )
+            raise TooLarge(f"A document may have {MAX_FILE_TOKENS:,} pairs of TemplateFile and FileToken. Split it.")
 
     def count_characters(self, characters: int) -> None:
         self._characters += characters
         if self._characters > MAX_BYTES:
-            raise TooLarge(
-                f"The values for one job may have {MAX_BYTES >> 20} MiB in all. Stage them in as files."
-            )
+            raise TooLarge(f"The values for one job may have {MAX_BYTES >> 20} MiB in all. Stage them in as files.")
 
     @contextmanager
     def timing_xpath(self, match: Node) -> Iterator[None]:

@@ -21,10 +21,7 @@ def join(root: Node, parts: list[tuple[Node, JobTemplate]], report: Report) -> J
                 own[field] = value
             elif field == "application" and template.remote_command:
                 report.warn(description, "A part with an Executable takes nothing from its ApplicationName.")
-            elif (
-                field != "components"
-                and (merged := _merged(field, draft.fields.get(field), value)) is not None
-            ):
+            elif field != "components" and (merged := _merged(field, draft.fields.get(field), value)) is not None:
                 draft.put(field, merged, description)
             else:
                 name = JobTemplate.model_fields[field].alias

@@ -57,9 +57,7 @@ def translate_description(
 
     _apply_options(options, draft)
     if parallel:
-        draft.put(
-            "job_category", read_variation(reader, parallel, catalogue, draft.fields.get("job_category"))
-        )
+        draft.put("job_category", read_variation(reader, parallel, catalogue, draft.fields.get("job_category")))
     if not reader.verbatim:
         _take_name_as_category(catalogue, draft)
     if needs_command and not any(field in draft.fields for field in _COMMANDS):
@@ -87,9 +85,7 @@ def _read_identification(reader: Reader, node: Node | None, options: JsdlOptions
 def _find_program(reader: Reader, application: Node | None) -> tuple[Node | None, Node | None]:
     """The element that holds the program, and the same again if it is a parallel one."""
     # MPIApplication is GridSAM's.
-    parallel = reader.one(application, "SPMDApplication") or reader.one(
-        application, "MPIApplication", vendors=True
-    )
+    parallel = reader.one(application, "SPMDApplication") or reader.one(application, "MPIApplication", vendors=True)
     serial = [reader.one(application, name) for name in ("POSIXApplication", "HPCProfileApplication")]
     programs = list(filter(None, [parallel, *serial]))
     for other in programs[1:]:

@@ -81,9 +81,7 @@ class Expansion:
         """Report what is wrong with the first jobs of each sweep, using this share of the budget."""
         budget = max(int(_SAMPLING_BUDGET * share) // self._size, 1)
         per_chain = max(budget // len(self._chains), 1)
-        samples = (
-            ((chain, values) for values in islice(chain.samples(32), per_chain)) for chain in self._chains
-        )
+        samples = (((chain, values) for values in islice(chain.samples(32), per_chain)) for chain in self._chains)
         reports = (self._job(*sample)[1].report for sample in islice(flatten.from_iterable(samples), budget))
         for report in dict.fromkeys(reports):
             self._report.absorb(report)

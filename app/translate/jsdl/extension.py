@@ -27,11 +27,7 @@ def add_extension(reader: Reader, node: Node, extension: JobTemplate, draft: Dra
         standard = draft.fields.get(field)
         if value is None:
             continue
-        if (
-            standard is None
-            or standard == value
-            or (field == "machine_arch" and FAMILY_OF.get(value) == standard)
-        ):
+        if standard is None or standard == value or (field == "machine_arch" and FAMILY_OF.get(value) == standard):
             draft.put(field, value, node)
         elif field == "staging":
             draft.put(field, standard + value, node)

@@ -42,13 +42,9 @@ class TemplateFiles:
                 "under a relative FileName, with no absolute WorkingDirectory, and name that here.",
             )
         elif not _is_staged(self.template, path):
-            reader.report.warn(
-                file.node, "No DataStaging brings it, so it is taken from the session's folder."
-            )
+            reader.report.warn(file.node, "No DataStaging brings it, so it is taken from the session's folder.")
             entry = Staging(file_name=path, source=path, creation_flag=CreationFlag.OVERWRITE)
-            self.template = self.template.model_copy(
-                update={"staging": [*(self.template.staging or []), entry]}
-            )
+            self.template = self.template.model_copy(update={"staging": [*(self.template.staging or []), entry]})
         return path
 
 

@@ -67,9 +67,7 @@ def _loop(reader: Reader, loop: Node) -> Function | None:
     start, end = number(reader.one(loop, "@start"), "start"), number(reader.one(loop, "@end"), "end")
     step_node = reader.one(loop, "@step")
     step = number(step_node, "step") if step_node or is_double else Decimal(1)
-    exceptions = [
-        number(reader.one(node, "@value") or node, "Exception") for node in reader.all(loop, "Exception")
-    ]
+    exceptions = [number(reader.one(node, "@value") or node, "Exception") for node in reader.all(loop, "Exception")]
     if step == 0:
         reader.report.problem(loop, "A step of 0 never reaches the end. Give another.")
     if start is None or end is None or not step:

@@ -42,9 +42,7 @@ def _check_limits(document: object) -> None:
         if nodes > MAX_NODES:
             raise TooLarge(TOO_MANY)
         if size > MAX_BYTES:
-            raise TooLarge(
-                f"A JSDL document may have {MAX_BYTES >> 20} MiB. Stage large data in from a file."
-            )
+            raise TooLarge(f"A JSDL document may have {MAX_BYTES >> 20} MiB. Stage large data in from a file.")
         if _NOT_TEXT.search("".join(texts)):
             raise InvalidArgument("A string holds NUL or half of a surrogate pair. Remove it.")
         if not (level := below):

@@ -21,9 +21,7 @@ def _describe(alike: list[MachineInfo]) -> JsdlResources:
     one = alike[0]
     resources = platform(one.machine_os, one.machine_arch)
     if version := _version(one):
-        resources["OperatingSystem"] = (resources["OperatingSystem"] or {}) | {
-            "OperatingSystemVersion": version
-        }
+        resources["OperatingSystem"] = (resources["OperatingSystem"] or {}) | {"OperatingSystemVersion": version}
     return JsdlResources.model_validate(
         resources
         | {
@@ -44,8 +42,4 @@ def _version(machine: MachineInfo) -> str | None:
 
 def _cpus(machine: MachineInfo) -> int:
     slots = machine.attributes.get("slots")
-    return (
-        slots
-        if isinstance(slots, int)
-        else machine.sockets * machine.cores_per_socket * machine.threads_per_core
-    )
+    return slots if isinstance(slots, int) else machine.sockets * machine.cores_per_socket * machine.threads_per_core

@@ -73,9 +73,7 @@ def read_program(reader: Reader, program: Node, file_systems: FileSystems, draft
         if program.key != "hpcprofileapplication" and not reader.keeps_padding(node):
             convert = _normalising(convert)
             if (text := reader.text(node)) != text.translate(_TO_SPACES):
-                reader.report.warn(
-                    node, 'Its tabs and line ends become spaces. Set xml:space="preserve" to keep them.'
-                )
+                reader.report.warn(node, 'Its tabs and line ends become spaces. Set xml:space="preserve" to keep them.')
         args.append(convert(reader.raw(node)))
         reader.slots[node] = Slot(("args", position), convert)
     draft.put("args", args or None, program)

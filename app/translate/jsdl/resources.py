@@ -53,9 +53,7 @@ def _requirement(version: Version) -> str:
     """CEL for a version and all below it: 5.14 admits 5.14.0, and not 5.140."""
     major, minor = (json.dumps(part, ensure_ascii=False) for part in (version.major, f"{version.minor}."))
     same_major = f"machineOSVersion.major == {major}"
-    return (
-        f'{same_major} && (machineOSVersion.minor + ".").startsWith({minor})' if version.minor else same_major
-    )
+    return f'{same_major} && (machineOSVersion.minor + ".").startsWith({minor})' if version.minor else same_major
 
 
 def _read_processor(reader: Reader, processor: Node | None, draft: Draft) -> None:
@@ -87,6 +85,4 @@ def _read_amounts(reader: Reader, resources: Node, draft: Draft) -> None:
         if (amount := read_amount(reader, node)) and amount.most:
             draft.limit(limit, divide_up(amount.most * factor, unit), node)
         elif node and amount and amount.least:
-            reader.report.warn(
-                node, f"{name} has no upper bound, so it sets no limit and the site's applies."
-            )
+            reader.report.warn(node, f"{name} has no upper bound, so it sets no limit and the site's applies.")

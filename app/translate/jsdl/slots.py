@@ -126,9 +126,7 @@ def read_variation(reader: Reader, parallel: Node, catalogue: Catalogue, chosen:
             return name
     choices = ", ".join(sorted({variation for variation, _ in offered})) or "none"
     cause = f"No job category here runs the SPMD variation {quoted(wanted)}. On offer: {choices}."
-    reader.report.waivable(
-        node or parallel, cause, "SPMDVariation", "start the program once, on all its CPUs"
-    )
+    reader.report.waivable(node or parallel, cause, "SPMDVariation", "start the program once, on all its CPUs")
     return None
 
 

@@ -66,9 +66,7 @@ def read_staging(reader: Reader, description: Node, file_systems: FileSystems, d
     draft.put("staging", entries or None)
 
 
-def _entries(
-    reader: Reader, node: Node, file_systems: FileSystems, position: int, form: str
-) -> list[dict[str, Any]]:
+def _entries(reader: Reader, node: Node, file_systems: FileSystems, position: int, form: str) -> list[dict[str, Any]]:
     resolve = file_systems.resolver(reader.one(node, "FilesystemName"))
     name_node = reader.one(node, "FileName")
     if not (written := reader.text(name_node)):

@@ -116,17 +116,13 @@ class SweepReader:
             return NodeParameter(label, match, node, None)
         text = reader.trimmer(node)(node.text)
         if node.elements:
-            reader.report.problem(
-                match, f"{label} holds elements, so it has no substring. Match one of them."
-            )
+            reader.report.problem(match, f"{label} holds elements, so it has no substring. Match one of them.")
             return None
         if start > len(text):
             cause = f"The substring starts at {start + 1}, but {label} has only {len(text)} characters."
             reader.report.waivable(match, cause, "substring", "put the value at the end")
         elif text and text != node.text and node.text[0].isspace():
-            reader.report.warn(
-                match, f"Positions count from the start of {quoted(text)}, without its padding."
-            )
+            reader.report.warn(match, f"Positions count from the start of {quoted(text)}, without its padding.")
         if length is None:
             return NodeParameter(f"substring({label},{start + 1})", match, node, (start, None))
         return NodeParameter(f"substring({label},{start + 1},{length})", match, node, (start, start + length))
@@ -134,9 +130,7 @@ class SweepReader:
     def _label(self, node: Node) -> str:
         """A path without the steps that tell a reader nothing, such as `Argument[2]`."""
         *above, _ = node.lineage()[len(self._description.lineage()) :] or [node]
-        telling = [
-            up for up in above if up.key not in _PLAIN_CONTAINERS and not up.key.endswith("application")
-        ]
+        telling = [up for up in above if up.key not in _PLAIN_CONTAINERS and not up.key.endswith("application")]
         return "/".join(part.step for part in [*telling, node])
 
     def _token_parameters(self, file_sweep: Node) -> list[TokenParameter]:
@@ -154,15 +148,11 @@ class SweepReader:
             token = reader.raw(value) if value else reader.word(node)
             tokens.append((token, node, reader.raw(default) if default else None))
         if not (files and tokens and all(file.name for file in files) and all(token for token, *_ in tokens)):
-            message = (
-                "A FileSweep needs TemplateFiles, each with a FileName, and FileTokens, each with a value."
-            )
+            message = "A FileSweep needs TemplateFiles, each with a FileName, and FileTokens, each with a value."
             reader.report.problem(file_sweep, message)
             return []
         self._allowance.count_file_tokens(len(files) * len(tokens))
-        found = [
-            TokenParameter(token, node, file, default) for file in files for token, node, default in tokens
-        ]
+        found = [TokenParameter(token, node, file, default) for file in files for token, node, default in tokens]
         self._allowance.count_characters(sum(len(token.label) + len(token.default or "") for token in found))
         self.tokens += found
         return found

@@ -77,9 +77,7 @@ class _Writer:
         variables = self._take("job_environment") or {}
         program["Environment"] = [{"name": name, "value": value} for name, value in variables.items()] or None
         if limits := self._rest.get("resource_limits"):
-            program |= {
-                name: limits[limit] * unit for name, (limit, unit) in LIMITS.items() if limit in limits
-            }
+            program |= {name: limits[limit] * unit for name, (limit, unit) in LIMITS.items() if limit in limits}
             del self._rest["resource_limits"]
         application: Json = {"POSIXApplication": _given(program)}
         if (named := self._rest.get("application")) and self._can_say(named.name, named.version or ""):

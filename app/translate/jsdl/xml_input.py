@@ -47,9 +47,7 @@ def read_xml(data: bytes, charset: str | None) -> Node:
 
 def _parse(data: bytes, encoding: str | None, skipped_lines: int) -> etree._Element:
     try:
-        parser = etree.XMLParser(
-            encoding=encoding, resolve_entities=False, remove_comments=True, remove_pis=True
-        )
+        parser = etree.XMLParser(encoding=encoding, resolve_entities=False, remove_comments=True, remove_pis=True)
     except (LookupError, ValueError):
         raise Unparsable(f"The charset {encoding!r} is unknown. Send the document as UTF-8.") from None
     try:
@@ -60,9 +58,7 @@ def _parse(data: bytes, encoding: str | None, skipped_lines: int) -> etree._Elem
         if "entity" in error.msg.lower() and b"<!DOCTYPE" in data:
             raise _unparsable(_NO_DTD, _doctype_line(data) + skipped_lines) from None
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip().rstrip(".")
-        remedy = (
-            "Save it as UTF-8, or declare its encoding." if "encoding" in cause.lower() else "Correct it."
-        )
+        remedy = "Save it as UTF-8, or declare its encoding." if "encoding" in cause.lower() else "Correct it."
         message = f"The XML is not well-formed: {cause}. {remedy}"
         raise _unparsable(message, (error.lineno or 1) + skipped_lines) from None
     if root.getroottree().docinfo.doctype:
@@ -108,9 +104,7 @@ class _Builder:
     def _split(self, tag: str) -> tuple[str, str]:
         if tag not in self._tags:
             if len(tag) > MAX_NAME_LENGTH:
-                raise TooLarge(
-                    f"A name and its namespace may have {MAX_NAME_LENGTH:,} characters. Shorten them."
-                )
+                raise TooLarge(f"A name and its namespace may have {MAX_NAME_LENGTH:,} characters. Shorten them.")
             namespace, _, name = tag.removeprefix("{").rpartition("}")
             self._tags[tag] = ("" if namespace in self._own or is_standard(namespace) else namespace, name)
         return self._tags[tag]
