@@ -20,7 +20,7 @@ class Pace:
         self._told = has_hints or free_queries
         self._slowest = poll_interval
         self._quickest = min(_QUICKEST_WITH_HINTS if self._told else _QUICKEST, poll_interval)
-        self._interval = 0.0
+        self._interval = self._took = 0.0
         self._due = self._listing_rested_at = 0.0
         self._tokens = float(_BURST)
         self._hinted_at = self._hint_rested_at = 0.0
@@ -42,7 +42,8 @@ class Pace:
         self._interval = min(max(0 if changed else self._interval * _SLOWDOWN, self._quickest), slowest)
         now = time.monotonic()
         self._due = now + (self._interval if live else max(_WHILE_IDLE, self._slowest))
-        self._listing_rested_at = now + min(_REST * took, _WHILE_IDLE)
+        # One slow listing may only have waited for a frozen scheduler, which is well again now.
+        self._listing_rested_at, self._took = now + min(_REST * min(took, self._took), _WHILE_IDLE), took
 
     def failed(self) -> None:
         self._interval = 0
