@@ -8,7 +8,6 @@ from tests.support.client import ENDED, outcome, path_of
 
 # Slurm saves its state every few seconds, so a crash reaches back that far.
 _CRASH_REACH = 8
-_REFUSED = ("FAILED", "A node cancelled the job before its start.")
 
 
 @dataclass
@@ -20,8 +19,8 @@ class Evidence:
     streams: list
     crashes: list
     """From when to when slurmctld was dead, on the witnesses' clock."""
-    refused_launches: int
-    """How often a node cancelled a job, because after a crash its id had been given out twice."""
+    victims: set
+    """Native ids that Slurm itself cancelled or found missing, as it does with ids that a crash gave out twice."""
 
 
 @dataclass
@@ -51,21 +50,19 @@ def check(evidence):
         elif len(jobs) < order.size or paths != order.answers:
             findings.violations["missing"].append(f"{order} has {len(jobs)} jobs")
         for job in jobs:
-            crashes = evidence.crashes if order.drms == "slurm" else []
-            if kind := _judge(order, job, seen[job["jobId"]], crashes, findings.casualties):
+            if kind := _judge(order, job, seen[job["jobId"]], evidence, findings.casualties):
                 story = f"{order.kind}, to exit with {order.status}, witnessed {dict(seen[job['jobId']])}"
                 findings.violations[kind].append(f"{story}, went {evidence.histories[job['jobId']]}: {job}")
-    if findings.casualties[_REFUSED] > evidence.refused_launches:
-        findings.violations["never ran"].append("more jobs were cancelled before their start than Slurm's logs explain")
     for stream in evidence.streams:
         for fault in _stream_faults(stream, evidence):
             findings.violations["stream"].append(fault)
     return findings
 
 
-def _judge(order, job, seen, crashes, casualties):
+def _judge(order, job, seen, evidence, casualties):
     """The kind of violation, if there is one."""
     starts, told = seen["start"], outcome(job)
+    crashes = evidence.crashes if order.drms == "slurm" else []
 
     def near_a_crash(at):
         return any(began - _CRASH_REACH <= at <= ended + _CRASH_REACH for began, ended in crashes)
@@ -81,11 +78,10 @@ def _judge(order, job, seen, crashes, casualties):
         return None
     if order.kind == "terminated" and told[:2] == ("FAILED", "terminated"):
         return None
-    if crashes and not starts and job.get("nativeState") == "CANCELLED":
-        casualties[_REFUSED] += 1
-        return None
+    native_id = job.get("nativeId", "")
+    given_up = order.drms == "slurm" and {native_id, native_id.partition("_")[0]} & evidence.victims
     cut_short = told[0] == "UNDETERMINED" or told[1] in ("signal", "terminated", "node_failure")
-    if cut_short and starts and near_a_crash(starts[-1]):
+    if cut_short and (given_up or (starts and near_a_crash(starts[-1]))):
         casualties[told[0], job.get("annotation")] += 1
         return None
     return "wrong outcome" if starts else "never ran"

@@ -22,6 +22,7 @@ from tests.support.client import ENDED, eventually
 _LIVE = ["QUEUED", "QUEUED_HELD", "RUNNING", "SUSPENDED", "REQUEUED", "REQUEUED_HELD"]
 _CLIENTS = 24
 _BACKLOG = 200
+_REGISTER_AFTER = 45
 _STUCK_AFTER = 90
 
 
@@ -85,10 +86,14 @@ class Run:
 
     def _evidence(self, streams):
         clients, cluster = self._clients, self._world.cluster
-        fewest, since = float("inf"), time.monotonic()
+        fewest, since, registered = float("inf"), time.monotonic(), False
         while (live := len(clients.all_jobs(jobState=_LIVE))) and time.monotonic() - since < _STUCK_AFTER:
             if live < fewest:
                 fewest, since = live, time.monotonic()
+            elif self._world.crashes and time.monotonic() - since > _REGISTER_AFTER and not registered:
+                # Slurm notices a launch that it has lost when the node next registers, which takes many minutes.
+                cluster.run("scontrol", "reconfigure", check=False)
+                registered = True
             clients.release_all()
             time.sleep(1)
         # Any copy that is still on its way gets its chance to run, with no gateway to cancel it.
@@ -102,7 +107,7 @@ class Run:
         histories = {job["jobId"]: clients.history(job) for job in jobs}
         witness = self._world.witness.read_text()
         heard, crashes = list(map(list, streams)), self._world.crashes
-        return Evidence(self._orders, jobs, witness, histories, heard, crashes, cluster.refused_launches())
+        return Evidence(self._orders, jobs, witness, histories, heard, crashes, cluster.victims())
 
 
 def _endings(stream):

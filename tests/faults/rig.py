@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -154,9 +155,10 @@ class Cluster:
         if drained := self.run("sinfo", "-h", "--states=drain,down", "--format=%N").split():
             self.run("scontrol", "update", f"NodeName={drained[0]}", "State=RESUME", check=False)
 
-    def refused_launches(self):
-        logs = (self.lab.folder / "log").glob("n?.log")
-        return sum(log.read_text().count("not able to requeue it, cancelling job") for log in logs)
+    def victims(self):
+        """The jobs and arrays that Slurm's log says it gave up itself. The gateway never cancels as root."""
+        log = (self.lab.folder / "log" / "slurmctld.log").read_text()
+        return {*re.findall(r"KILL_JOB JobId=(\d+) uid 0", log), *re.findall(r"Batch JobId=([\d_]+)\S* missing", log)}
 
     def _controller(self):
         return psutil.Process(int((self.lab.folder / "run" / "slurmctld").read_text().split()[0]))

@@ -115,6 +115,8 @@ def try_out(gateway, operation, url, session):
         send()
     finally:
         body(api.put(f"{api.drms}/bes/accepting", json={"accepting": True}))
+        for reservation in api.everything(f"{api.drms}/reservations"):  # They would keep later jobs from starting.
+            api.delete(f"/v1/reservations/{reservation['reservationId']}")
 
 
 @pytest.mark.parametrize("part", range(PARTS))
