@@ -7,6 +7,7 @@ from contextlib import suppress
 from time import perf_counter
 from urllib.parse import parse_qsl, urlencode
 
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Send
 from starlette.types import Scope as Request
 
@@ -69,6 +70,8 @@ def guarded(policy: Policy, app: ASGIApp) -> ASGIApp:
             if answered:
                 raise
             await problem_response(error)(request, receive, answer)
+        except ClientDisconnect:
+            account_for(400)
         finally:
             if not answered:
                 account_for(500)

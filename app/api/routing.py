@@ -80,11 +80,10 @@ class Route(APIRoute):
         self.policy = policy_of(to_camel(self.name), max(self.methods or ()), self.path, needs)
         if self.policy.overseen:
             self.openapi_extra = extra | {"security": [*extra["security"], {"bearer": [Scope.ADMIN.value]}]}
-        is_plain = self._direct_handler() and not (self.policy.is_stream or self.policy.is_audited)
-        self.app = guarded(self.policy, self._plain_app() if is_plain else self.app)
+        self.app = guarded(self.policy, self.app if self.policy.is_stream else self._with_shortcut(self.app))
 
     def get_route_handler(self) -> Handler:
-        handle = self._direct_handler() or super().get_route_handler()
+        handle = super().get_route_handler()
         has_model_body = self.body_field is not None
 
         async def prepared(request: Request) -> Response:
@@ -103,28 +102,31 @@ class Route(APIRoute):
         call.body_limit = limits.array_body_bytes if "x-large-body" in (self.openapi_extra or ()) else limits.body_bytes
         return call
 
-    def _plain_app(self) -> ASGIApp:
-        """For a simple read, which needs none of the exit stacks that FastAPI sets up."""
-        handle = self._direct_handler()
-        assert handle
+    def _with_shortcut(self, solved: ASGIApp) -> ASGIApp:
+        """A request with nothing but text in its path needs none of FastAPI's solving, which is most of its cost."""
+        inputs, endpoint = self.dependant, self.endpoint
+        queries = {field.name: field.field_info.annotation for field in inputs.query_params}
+        models = {name: kind for name, kind in queries.items() if isinstance(kind, type) and issubclass(kind, Model)}
+        if (
+            any((inputs.header_params, inputs.body_params, inputs.dependencies, len(models) < len(queries)))
+            or any(field.field_info.annotation is not str or field.field_info.metadata for field in inputs.path_params)
+            or endpoint.__annotations__.get("return") is not Response
+            or not inputs.request_param_name
+        ):
+            return solved
+        names = [(field.name, field.alias) for field in inputs.path_params]
 
         async def app(scope: AsgiScope, receive: Receive, send: Send) -> None:
-            response = await handle(self._call(scope, receive))
+            if scope["query_string"]:
+                await solved(scope, receive, send)
+                return
+            arguments = {name: scope["path_params"][alias] for name, alias in names}
+            for name, model in models.items():
+                arguments[name] = model()
+            response = await endpoint(self._call(scope, receive), **arguments)
             await response(scope, receive, send)
 
         return app
-
-    def _direct_handler(self) -> Handler | None:
-        """A route that takes only text from its path needs none of FastAPI's solving, which is most of its cost."""
-        inputs = self.dependant
-        if inputs.query_params or inputs.header_params or inputs.body_params or inputs.dependencies:
-            return None
-        if self.endpoint.__annotations__.get("return") is not Response or not inputs.request_param_name:
-            return None
-        if any(field.field_info.annotation is not str or field.field_info.metadata for field in inputs.path_params):
-            return None
-        endpoint, names = self.endpoint, [(field.name, field.alias) for field in inputs.path_params]
-        return lambda call: endpoint(call, **{name: call.scope["path_params"][alias] for name, alias in names})
 
 
 def _declare_json(call: Call) -> None:
