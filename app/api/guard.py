@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from asyncio import CancelledError
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from time import perf_counter
@@ -17,7 +18,7 @@ from app.api.streams import serve_stream
 from app.auth.usage import Identity
 from app.gateway import Gateway
 from app.services.passes import Target, redeem_ticket
-from schemas.errors import DeniedByDrms, GatewayError, TooManyRequests
+from schemas.errors import DeniedByDrms, GatewayError, TooManyRequests, TryLater
 from schemas.identity import Scope
 
 TICKET = "ticket"
@@ -72,6 +73,10 @@ def guarded(policy: Policy, app: ASGIApp) -> ASGIApp:
             await problem_response(error)(request, receive, answer)
         except ClientDisconnect:
             account_for(400)
+        except CancelledError:  # uvicorn's patience at shutdown is over, and it would answer 500.
+            if answered or not gateway.hub.closing:
+                raise
+            await problem_response(TryLater("The gateway is shutting down. Try again."))(request, receive, answer)
         finally:
             if not answered:
                 account_for(500)

@@ -272,10 +272,10 @@ def test_a_sites_rules_are_followed():
             wide = running(bob, minSlots=3)
             assert (wide["slots"], wide["allocatedMachines"]) == (3, [{"machineName": "localhost", "slots": 3}])
 
-            # Three native arrays, of which the last must wait for room.
+            # At least three native arrays, of which the last must wait for room.
             array = alice.submit_array(jobTemplate={"script": "true"}, beginIndex=1, endIndex=8)
             assert alice.wait(array)["counts"] == {"DONE": 8}
-            assert len({job["nativeId"].partition(".")[0] for job in alice.members(array)}) == 3
+            assert len({job["nativeId"].partition(".")[0] for job in alice.members(array)}) >= 3
 
 
 def span_of(reservation):

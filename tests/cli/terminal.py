@@ -26,7 +26,9 @@ class Terminal:
 
     def start(self, *args, env=None, **streams):
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-        process = subprocess.Popen([*BATCHGATE, *args], env=self.env | (env or {}), cwd=self.folder, **streams)
+        # Tests that run in the background inherit an ignored SIGINT, which no terminal has.
+        command = ["env", "--default-signal=INT", *BATCHGATE, *args]
+        process = subprocess.Popen(command, env=self.env | (env or {}), cwd=self.folder, **streams)
         self._started.append(process)
         return process
 

@@ -35,8 +35,9 @@ def test_requirements_filter_machines_and_place_jobs(api):
 
 
 def test_queues_count_their_waiting_jobs(api):
-    if not body(api.get(f"{api.drms}/queues"))["items"]:
-        pytest.skip("this scheduler has no queues")
+    if "queueName" in body(api.get(api.drms))["unsupportedAttributes"]:
+        assert body(api.get(f"{api.drms}/queues"))["items"] == []
+        return
     api.submit("true", submitAsHold=True)
     eventually(lambda: any(q["attributes"]["waitingJobs"] for q in body(api.get(f"{api.drms}/queues"))["items"]))
 

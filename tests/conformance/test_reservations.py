@@ -150,9 +150,8 @@ def test_a_repeated_request_gives_the_same_reservation_even_across_a_crash(clust
     problem(ask(alice, key=alice.session_name, **template), 410)
 
 
+@pytest.mark.parametrize("cluster", [name for name in RESERVING if name != "local"], indirect=True, scope="module")
 def test_one_that_is_removed_at_the_scheduler_is_noticed(cluster, alice):
-    if not cluster.lab:
-        pytest.skip("only the gateway can reach this scheduler")
     held = reserve(alice, startTime=instant(time.time() + HOUR), duration=HOUR)
     native = held["nativeId"]
     removal = {"slurm": ("scontrol", "delete", f"reservation={native}"), "gridengine": ("qrdel", native)}

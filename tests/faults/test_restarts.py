@@ -116,3 +116,13 @@ def test_shutdown_answers_parked_clients():
         gateway.stop()
         rest.result()  # It raises if the stream was cut, and not ended.
         assert all(b'"timedOut":true' in connection.makefile("rb").read() for connection in parked)
+
+
+def test_a_request_that_outlasts_the_shutdown_is_told_to_try_again():
+    with running_gateway() as gateway, socket.create_connection(("127.0.0.1", gateway.port)) as connection:
+        api = gateway.client()
+        headers = f"Host: x\r\nAuthorization: Bearer {api.token}\r\nContent-Type: application/json\r\nContent-Length: 9"
+        connection.sendall(f"POST {api.session}/jobs HTTP/1.1\r\n{headers}\r\n\r\n{{".encode())
+        api.jobs()
+        gateway.stop()
+        assert connection.makefile("rb").readline().startswith(b"HTTP/1.1 503")
