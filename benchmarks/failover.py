@@ -24,6 +24,7 @@ def takeover(how):
         api.run("true")
         began = time.monotonic()
         leader.process.send_signal(how)
+        stack.callback(leader.process.send_signal, signal.SIGCONT)
         url = f"{api.session}/jobs"
         job = api.post(url, json={"script": "true"}, headers={"Prefer": "respond-async"}).json()
         eventually(lambda: "leads" in follower.log.read_text() and api.read(job))
