@@ -3,7 +3,21 @@
 import subprocess
 import sys
 
-ALL = ("slurm", "local", "files", "scale", "routes", "schedulers", "jsdl", "machines", "tokens", "cli", "console")
+ALL = (
+    "slurm",
+    "local",
+    "files",
+    "scale",
+    "routes",
+    "schedulers",
+    "jsdl",
+    "machines",
+    "tokens",
+    "cli",
+    "console",
+    "fairness",
+    "failover",
+)
 
 failed = []
 for name in sys.argv[1:] or ALL:

@@ -166,6 +166,7 @@ def endings() -> None:
 
             output = bench.gateway.folder / f"peer-{number}"
             job_id = json.loads(bench.peer.send([bench.peer_submit(script, False, str(output))])[1][0])["job_id"]
+            time.sleep(number * 4 % 11 / 11)  # Jobs start on the scheduler's tick, which the polls must not follow.
             while "COMPLETED" not in peer.get(f"http://127.0.0.1:{bench.peer.port}{REST}/job/{job_id}").text:
                 time.sleep(1)
             theirs.append(time.time() - float(output.read_text()))

@@ -4,6 +4,7 @@ import asyncio
 import bisect
 import itertools
 import math
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from app.engine.lanes import serve_lanes
 from app.engine.table_share import FEW, TableShare
 from app.engine.term import Term
 from app.store import arrays, sessions, work
-from app.store.hub import Bell
+from app.store.hub import Bell, work_of
 from app.store.rows import JobRow
 from app.store.sql import Values
 from app.store.tables import Phase
@@ -27,7 +28,8 @@ from schemas.states import SubState
 _SINGLES_PER_ROUND = 32
 _MEMBERS_PER_ROUND = 1000
 _BYTES_PER_ROUND = 8 * 2**20
-_SUBMITS_PER_ACCOUNT = 8
+_SUBMITS_PER_ACCOUNT = 12
+_LINGER = 0.01
 
 
 class _Lane(NamedTuple):
@@ -68,7 +70,18 @@ class Dispatcher:
                 if lane.packs:  # Submits that arrive meanwhile are packed; an array's next group is prepared.
                     overlaps = previous is not None and lane.is_array and not lane.max_parallel
                     await asyncio.gather(*(previous or () if overlaps else started), return_exceptions=True)
+                if lane.packs and not lane.is_array:
+                    await self._linger(lane, answered=sum(len(group.jobs) for group in groups))
                 previous = started
+
+    async def _linger(self, lane: _Lane, answered: int) -> None:
+        """Clients that have just been answered mostly submit again at once, and can join those who wait."""
+        db, ready = self._term.db, work.Ready(self._site.name, lane.id, with_held=True)
+        with self._term.hub.listen(work_of(ready.drms, Phase.READY)) as arrivals:
+            expected = min(answered + await db.peek(ready.count, FEW), FEW)
+            until = time.monotonic() + _LINGER
+            while await db.peek(ready.count, FEW) < expected and await arrivals.wait(until - time.monotonic()):
+                pass
 
     async def _next_round(self, lane: _Lane, changed: Bell) -> tuple[list[Group], int | None] | None:
         """Once any may go: some groups, and how many of their jobs may run at once. None if the lane is empty."""

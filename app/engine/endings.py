@@ -9,6 +9,7 @@ from cachetools import TTLCache
 from adapters.accounts import find_account
 from adapters.contract import Observation
 from adapters.launch.records import Record, read_records
+from adapters.words import parts
 from app.engine import lifecycle, verdicts
 from app.engine.listing import Listing, listing_of
 from app.engine.term import JOBS_PER_WRITE, Term
@@ -38,7 +39,10 @@ class Endings:
     async def settle(self, cases: Sequence[Case]) -> None:
         """The jobs of one account and work root. One that stays in doubt is looked at again later."""
         jobs = [job for job, _ in cases]
-        records = await self._records(jobs, revoke=[job for job in jobs if job.stop_cause])
+        # A parked job would run after all, should an administrator clear its error before we remove it.
+        records = await self._records(
+            jobs, revoke=[job for job, seen in cases if job.stop_cause or (seen and seen.parked)]
+        )
         cases = await self._recalled(cases, records)
         unrun = [job for job, seen in cases if not seen and job.id not in records and job.state in NOT_STARTED]
         lost = await self._lost(unrun)
@@ -93,8 +97,8 @@ class Endings:
         await self._abandon(updates)
 
     async def _abandon(self, updates: Sequence[Update]) -> None:
-        for at in range(0, len(updates), JOBS_PER_WRITE):
-            await self._term.write(_abandon, updates[at : at + JOBS_PER_WRITE])
+        for part in parts(updates, JOBS_PER_WRITE):
+            await self._term.write(_abandon, part)
 
     async def _records(self, jobs: Sequence[JobRow], revoke: Sequence[JobRow]) -> dict[int, Record]:
         names = [Kind.JOB.spell(job.id) for job in jobs]
