@@ -7819,7 +7819,7 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-          description: It must exist. The default is the job's own folder, where relative paths start too.
+          description: An absolute one must exist. A relative one is made inside the job's own folder, which is the default.
         inputPath:
           maxLength: 4000
           minLength: 1
@@ -9018,6 +9018,7 @@ components:
             minLength: 1
             pattern: ^[^\x00-\x1f\x7f]*$
           type: array
+          maxItems: 100000
           minItems: 1
           description: Reserve on any subset of these hosts.
         minPhysMemory:

@@ -8,7 +8,6 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -137,8 +136,6 @@ class Context:
     runner: Runner
     instance: str
     """Unique to this DRMS of this gateway, and the start of each of its tags."""
-    state_dir: Path
-    """For the adapter alone; it may not exist yet."""
     options: Mapping[str, Any] = field(default_factory=dict)
     operator_account: str | None = None
 

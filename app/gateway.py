@@ -65,7 +65,7 @@ async def run_gateway(home: Path, settings: Settings) -> AsyncIterator[Gateway]:
     hub = Hub()
     db = Database(open_engine(home, settings.database_url), hub)
     replica, last_id, statuses = await db.write(register_replica, settings.drms)
-    sites = {status.name: Site(status, settings.drms[status.name], db, home) for status in statuses}
+    sites = {status.name: Site(status, settings.drms[status.name], db) for status in statuses}
     authenticator, audit = Authenticator(home, settings), AuditLog(home / settings.server.audit_log)
     gateway = Gateway(home, settings, db, hub, IdSource(replica, last_id), sites, authenticator, audit)
     gateway.tasks.spawn(persevere(partial(follow_files, home, settings, authenticator)))

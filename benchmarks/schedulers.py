@@ -89,7 +89,7 @@ async def cycles(home: Path, name: str) -> list[float]:
     settings = load_settings(home)
     db = Database(open_engine(home, settings.database_url), Hub())
     status = await db.read(store.get_drms, name)
-    site = Site(status, settings.drms[name], db, home)
+    site = Site(status, settings.drms[name], db)
     reconciler = Reconciler(Term(site, await db.write(store.take_lead, status)))
     times = []
     for _ in range(ROUNDS):

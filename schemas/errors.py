@@ -90,10 +90,6 @@ class TooLarge(InvalidArgument):
     status = 413
 
 
-class UnsupportedMediaType(InvalidArgument):
-    status = 415
-
-
 class InvalidSession(GatewayError):
     code = "InvalidSession"
     status = 404

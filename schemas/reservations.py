@@ -30,7 +30,7 @@ class ReservationTemplate(Model):
     job_category: Name | None = None
     users_acl: Annotated[list[AccountName] | None, Field(alias="usersACL", min_length=1, max_length=256)] = None
     """The accounts that may run jobs in it. The default is yours alone."""
-    candidate_machines: Annotated[list[Name], Field(min_length=1)] | None = None
+    candidate_machines: Annotated[list[Name], Field(min_length=1, max_length=100_000, fail_fast=True)] | None = None
     """Reserve on any subset of these hosts."""
     min_phys_memory: Amount | None = None
     """Only on hosts that have this many KiB."""

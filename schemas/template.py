@@ -157,7 +157,7 @@ class JobTemplate(Component):
     """Let the scheduler start the job again, for instance after a node failure."""
     job_environment: dict[VariableName, Text] | None = None
     working_directory: Path | None = None
-    """It must exist. The default is the job's own folder, where relative paths start too."""
+    """An absolute one must exist. A relative one is made inside the job's own folder, which is the default."""
     input_path: Path | None = None
     output_path: Path | None = None
     """Appended to. The default is `stdout` in the job's own folder."""

@@ -4,12 +4,12 @@ import hypothesis
 import pytest
 
 from tests.support.gateway import drms_table, running_gateway
-from tests.support.labs import PROBES, ROOT, need_lab, need_lab_users, open_folder, running_labs
+from tests.support.labs import PROBES, need_lab, need_lab_users, open_folder, running_labs
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-ADAPTERS = ["local", *(name for name in PROBES if (ROOT / "lab" / name).exists())]
+ADAPTERS = ["local", *PROBES]
 CATALOGUE = {
     "categories": {
         "wrapped": {"environment": {"FROM": "category"}, "prologue": "export P=1", "launcher": ["env", "L=1"]}

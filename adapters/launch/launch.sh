@@ -52,7 +52,11 @@ _bg_find() {
     case $1 in
     */*) [ -f "$1" ] || _bg_fail "The command $1 was not found." 127 ;;
     *)
-        command -v -- "$1" >/dev/null && return
+        _bg_rest=$PATH: # Not command -v, which finds builtins too.
+        while [ -n "$_bg_rest" ]; do
+            _bg_each=${_bg_rest%%:*}/$1 _bg_rest=${_bg_rest#*:}
+            [ -f "$_bg_each" ] && [ -x "$_bg_each" ] && return
+        done
         [ -f "./$1" ] || _bg_fail "The command $1 was not found in PATH or in the working directory." 127
         _bg_command=./$1
         ;;

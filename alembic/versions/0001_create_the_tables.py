@@ -38,10 +38,7 @@ def upgrade() -> None:
     op.create_table(
         "dependencies",
         sa.Column(
-            "parent_id",
-            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
-            autoincrement=False,
-            nullable=False,
+            "parent_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False
         ),
         sa.Column("condition", sa.Text(), nullable=False),
         sa.Column("job_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -88,6 +85,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "key"),
     )
     op.create_index(op.f("ix_idempotency_keys_created_at"), "idempotency_keys", ["created_at"], unique=False)
+    op.create_table(
+        "job_terms",
+        sa.Column("term", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.Column("job_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("term", "job_id"),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
@@ -147,12 +151,44 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
+        "jobs_by_cpu_time",
+        "jobs",
+        ["session_id", "cpu_time", "id"],
+        unique=False,
+        sqlite_where=sa.text("cpu_time IS NOT NULL"),
+        postgresql_where=sa.text("cpu_time IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_dispatch_time",
+        "jobs",
+        ["session_id", "dispatch_time", "id"],
+        unique=False,
+        sqlite_where=sa.text("dispatch_time IS NOT NULL"),
+        postgresql_where=sa.text("dispatch_time IS NOT NULL"),
+    )
+    op.create_index(
         "jobs_by_due_time",
         "jobs",
         ["drms", "due_at"],
         unique=False,
         sqlite_where=sa.text("due_at IS NOT NULL"),
         postgresql_where=sa.text("due_at IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_exit_status",
+        "jobs",
+        ["session_id", "exit_status", "id"],
+        unique=False,
+        sqlite_where=sa.text("exit_status IS NOT NULL"),
+        postgresql_where=sa.text("exit_status IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_finish_time",
+        "jobs",
+        ["session_id", "finish_time", "id"],
+        unique=False,
+        sqlite_where=sa.text("finish_time IS NOT NULL"),
+        postgresql_where=sa.text("finish_time IS NOT NULL"),
     )
     op.create_index(
         "jobs_by_member",
@@ -187,6 +223,14 @@ def upgrade() -> None:
         postgresql_where=sa.text("phase IS NOT NULL"),
     )
     op.create_index(
+        "jobs_by_queue_name",
+        "jobs",
+        ["session_id", "queue_name", "id"],
+        unique=False,
+        sqlite_where=sa.text("queue_name IS NOT NULL"),
+        postgresql_where=sa.text("queue_name IS NOT NULL"),
+    )
+    op.create_index(
         "jobs_by_reservation",
         "jobs",
         ["reservation_id"],
@@ -195,7 +239,39 @@ def upgrade() -> None:
         postgresql_where=sa.text("reservation_id IS NOT NULL"),
     )
     op.create_index("jobs_by_session", "jobs", ["session_id", "id"], unique=False)
+    op.create_index(
+        "jobs_by_slots",
+        "jobs",
+        ["session_id", "slots", "id"],
+        unique=False,
+        sqlite_where=sa.text("slots IS NOT NULL"),
+        postgresql_where=sa.text("slots IS NOT NULL"),
+    )
     op.create_index("jobs_by_state", "jobs", ["session_id", "state", "id"], unique=False)
+    op.create_index(
+        "jobs_by_sub_state",
+        "jobs",
+        ["session_id", "sub_state", "id"],
+        unique=False,
+        sqlite_where=sa.text("sub_state IS NOT NULL"),
+        postgresql_where=sa.text("sub_state IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_terminating_signal",
+        "jobs",
+        ["session_id", "terminating_signal", "id"],
+        unique=False,
+        sqlite_where=sa.text("terminating_signal IS NOT NULL"),
+        postgresql_where=sa.text("terminating_signal IS NOT NULL"),
+    )
+    op.create_index(
+        "jobs_by_wallclock_time",
+        "jobs",
+        ["session_id", "wallclock_time", "id"],
+        unique=False,
+        sqlite_where=sa.text("wallclock_time IS NOT NULL"),
+        postgresql_where=sa.text("wallclock_time IS NOT NULL"),
+    )
     op.create_table(
         "leases",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
@@ -206,6 +282,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_leases_session_id"), "leases", ["session_id"], unique=False)
+    op.create_table(
+        "passes",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("terms", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index(op.f("ix_passes_expires_at"), "passes", ["expires_at"], unique=False)
+    op.create_table(
+        "reservations",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("account", sa.String(), nullable=False),
+        sa.Column("drms", sa.String(), nullable=False),
+        sa.Column("session_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("template", sa.String(), nullable=False),
+        sa.Column("users", sa.String(), nullable=False),
+        sa.Column("tag", sa.String(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("annotation", sa.String(), nullable=True),
+        sa.Column("denied", sa.Boolean(), nullable=True),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.Column("native_id", sa.String(), nullable=True),
+        sa.Column("start_time", sa.Double(), nullable=True),
+        sa.Column("end_time", sa.Double(), nullable=True),
+        sa.Column("slots", sa.Integer(), nullable=True),
+        sa.Column("machines", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_reservations_session_id"), "reservations", ["session_id"], unique=False)
+    op.create_index("reservations_by_end", "reservations", ["drms", "ended_at"], unique=False)
     op.create_table(
         "sessions",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
@@ -229,4 +338,25 @@ def upgrade() -> None:
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("tag", "task"),
     )
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.Column("session_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("drms", sa.String(), nullable=False),
+        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("secret", sa.String(), nullable=False),
+        sa.Column("job_states", sa.String(), nullable=True),
+        sa.Column("position", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("delivered", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("last_delivered_at", sa.Double(), nullable=True),
+        sa.Column("failed_attempts", sa.Integer(), nullable=False),
+        sa.Column("last_error", sa.String(), nullable=True),
+        sa.Column("next_attempt_at", sa.Double(), nullable=True),
+        sa.Column("disabled", sa.Boolean(), nullable=False),
+        sa.Column("missed_events", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_webhooks_drms"), "webhooks", ["drms"], unique=False)
+    op.create_index(op.f("ix_webhooks_session_id"), "webhooks", ["session_id"], unique=False)
     # ### end Alembic commands ###

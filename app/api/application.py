@@ -1,6 +1,7 @@
 """The ASGI application."""
 
 import asyncio
+import ctypes
 import gc
 import os
 import signal
@@ -54,6 +55,7 @@ _RESOURCES = (
     identity,
     console,
 )
+_MALLOC_ARENA_MAX = -8
 _DESCRIPTION = """Jobs on HPC batch systems, with the meaning of DRMAA v2 and the shape of OGSA-BES.
 
 An attribute that is not set is absent. Instants are RFC 3339, spans are seconds, and memory is in KiB.
@@ -66,9 +68,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
         _keep_descriptors_from_jobs()
+        _tune_interpreter()
         async with run_gateway(open_home(), settings) as gateway:
             _wake_clients_on_shutdown(gateway)
-            _tune_interpreter()
             yield {"gateway": gateway}
 
     app: FastAPI = FastAPIOffline(
@@ -125,6 +127,8 @@ def _wake_clients_on_shutdown(gateway: Gateway) -> None:
 
 
 def _tune_interpreter() -> None:
+    with suppress(AttributeError):  # glibc would keep a heap for each thread, though only one runs at a time.
+        ctypes.CDLL(None).mallopt(_MALLOC_ARENA_MAX, 1)
     gc.freeze()  # What exists now lives for ever, and need not be walked by each collection.
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)  # A busy thread then keeps the event loop waiting no longer than this.

@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from email.message import Message
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Query
 from pydantic import ValidationError
@@ -13,10 +13,9 @@ from pydantic import ValidationError
 from app.api.call import Call
 from app.api.problems import invalid
 from app.engine.site import Site
-from app.gateway import Gateway
-from app.services.submission import Options, check_count
+from app.services.submission import Options
 from app.translate import jsdl
-from app.translate.batch import Batch
+from app.translate.batch import Batch, Member
 from schemas.arrays import ArrayRequest
 from schemas.base import Model
 from schemas.errors import InvalidArgument, Unparsable
@@ -28,6 +27,7 @@ JSDL_JSON = "application/jsdl+json"
 JSDL_BODIES: dict[str, type[Model] | None] = {XML: None, "text/xml": None, JSDL_JSON: JobDefinition}
 
 Native = type[JobTemplate] | type[ArrayRequest]
+Document = TypeVar("Document", bound=Model)
 JsdlQuery = Annotated[JsdlOptions, Query()]
 
 _QUICK_JSDL = 16 * 1024
@@ -49,7 +49,7 @@ async def read_batch(call: Call, site: Site, options: JsdlOptions, native: Nativ
         if given := [name for name in JsdlOptions.model_fields if getattr(options, name) is not None]:
             name = JsdlOptions.model_fields[given[0]].alias
             raise InvalidArgument(f"The parameter {name} is for JSDL. A template has attributes instead.")
-        work = partial(_native_batch, call.gateway, await call.json(), native)
+        work = partial(_native_batch, await call.json(), native)
         return await asyncio.to_thread(work) if len(body) > _QUICK_JSON else work()
     # Even a small document can have costly XPath, if it has or may hide a sweep.
     return await asyncio.to_thread(work) if len(body) > _QUICK_JSDL or _SWEEP.search(body) else work()
@@ -64,20 +64,26 @@ def _content_type(call: Call) -> tuple[str, str | None]:
     return header.get_content_type(), header.get_content_charset()
 
 
-def _native_batch(gateway: Gateway, data: Any, model: Native | None) -> Batch:
+def _native_batch(data: Any, model: Native | None) -> Batch:
     is_array = isinstance(data, dict) and bool(data.keys() & {"jobTemplate", "jobTemplates"})
     if model is JobTemplate and is_array:
         raise InvalidArgument("This is an array request. Post it to the session's arrays, or post the template alone.")
     model = model or (ArrayRequest if is_array else JobTemplate)
-    if model is ArrayRequest and is_array and isinstance(listed := data.get("jobTemplates"), list):
-        # Counted first, and then checked one by one: a single call would keep every other thread waiting.
-        check_count(gateway, len(listed) or 1)
-        data = data | {"jobTemplates": [_parsed(JobTemplate, one, "jobTemplates", at) for at, one in enumerate(listed)]}
-    document = _parsed(model, data)
-    return Batch.of_job(document) if isinstance(document, JobTemplate) else Batch.of_array(document)
+    if model is JobTemplate:
+        return Batch.of_job(_parsed(JobTemplate, data))
+    if not (is_array and isinstance(listed := data.get("jobTemplates"), list)):
+        return Batch.of_range(_parsed(ArrayRequest, data))
+    request = _parsed(ArrayRequest, data | {"jobTemplates": listed[:1]})
+
+    def members() -> Iterator[Member]:
+        """One at a time: all at once would take gigabytes, and keep every other thread waiting."""
+        for at, template in enumerate(listed):
+            yield Member(at + 1, _parsed(JobTemplate, template, "jobTemplates", at))
+
+    return Batch(len(listed), members, is_array=True, max_parallel=request.max_parallel)
 
 
-def _parsed(model: Native, data: Any, *place: str | int) -> JobTemplate | ArrayRequest:
+def _parsed(model: type[Document], data: Any, *place: str | int) -> Document:
     try:
         return model.model_validate(data, by_name=False)
     except ValidationError as error:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from app.translate.masking import masked_location
 from schemas import errors
 from schemas.base import NO_NUL, ONE_LINE
 from schemas.errors import Finding, GatewayError, Problem
@@ -48,7 +49,9 @@ def invalid(faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None) 
 
 def _finding(fault: Mapping[str, Any], model: type[BaseModel] | None) -> Finding:
     steps = [step for step in fault["loc"] if isinstance(step, int) or "[" not in step]
-    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:100]}" for step in steps).lstrip(".")
+    path = "".join(
+        f"[{step}]" if isinstance(step, int) else f".{masked_location(step)[:100]}" for step in steps
+    ).lstrip(".")
     message = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
         names = {name.lower(): name for name in _names_at(model, steps[:-1])}

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from adapters.words import parts
 from app.config.limits import Retention
 from app.engine.term import JOBS_PER_WRITE
 from app.store import arrays, events, jobs, keys, passes, retention, work
@@ -41,8 +42,8 @@ async def _forget_jobs(db: Database, before: float) -> None:
     position: int | None = 0
     while position is not None:
         spent, position = await db.read(retention.spent_jobs, before, position, _JOBS_PER_READ)
-        for at in range(0, len(spent), JOBS_PER_WRITE):
-            await db.write(retention.forget_jobs, spent[at : at + JOBS_PER_WRITE], before)
+        for part in parts(spent, JOBS_PER_WRITE):
+            await db.write(retention.forget_jobs, part, before)
     while await db.write(retention.forget_empty_arrays, before, JOBS_PER_WRITE) == JOBS_PER_WRITE:
         pass
 
@@ -50,6 +51,6 @@ async def _forget_jobs(db: Database, before: float) -> None:
 async def discard_array(db: Database, array_id: int) -> None:
     """Remove an array that was never acknowledged, and of which the scheduler has nothing."""
     ids = await db.read(arrays.member_ids, array_id)
-    for at in range(0, len(ids), JOBS_PER_WRITE):
-        await db.write(jobs.delete_jobs, ids[at : at + JOBS_PER_WRITE])
+    for part in parts(ids, JOBS_PER_WRITE):
+        await db.write(jobs.delete_jobs, part)
     await db.write(arrays.delete_array, array_id)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from adapters.accounts import Account
 from adapters.contract import Context, Observation, Request, Submission
@@ -27,7 +26,7 @@ _NO_RESERVATIONS = "This scheduler has no advance reservations."
 
 
 class Site:
-    def __init__(self, status: Drms, settings: DrmsSettings, db: Database, home: Path) -> None:
+    def __init__(self, status: Drms, settings: DrmsSettings, db: Database) -> None:
         self.name = status.name
         self.instance = status.instance
         self.settings = settings
@@ -42,8 +41,7 @@ class Site:
         """For the scheduler's commands."""
         self.files = Runner(timeout=settings.command_timeout)
         """For users' files. It is a runner of its own, so that a hung scheduler does not block them."""
-        state_dir = home / "drms" / self.name
-        context = Context(self.runner, self.instance, state_dir, settings.options, settings.operator_account)
+        context = Context(self.runner, self.instance, settings.options, settings.operator_account)
         self.adapter = adapter_class(settings.adapter)(context)
         self.hints = f"{settings.hint_dir}/{self.instance}." if settings.hint_dir else ""
         """How the paths of our hint files start."""

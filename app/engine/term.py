@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from adapters.tasks import Tasks
+from adapters.words import parts
 from app.engine.site import Site
 from app.store import changes
 from app.store.database import Answer, Arguments, Query
@@ -73,8 +74,8 @@ class Term:
     async def amend(self, ids: Sequence[int], decide: changes.Decision) -> list[int]:
         """Change jobs a part at a time, so that other writes get their turn."""
         changed = []
-        for at in range(0, len(ids), JOBS_PER_WRITE):
-            changed += await self.write(changes.amend, ids[at : at + JOBS_PER_WRITE], decide)
+        for part in parts(ids, JOBS_PER_WRITE):
+            changed += await self.write(changes.amend, part, decide)
         return changed
 
     async def apply(self, updates: Sequence[tuple[JobRow, Values]]) -> list[int]:

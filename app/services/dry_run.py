@@ -20,7 +20,7 @@ from schemas.drms import NativeSubmission, Translation
 from schemas.errors import DeniedByDrms, Finding, InvalidArgument, UnsupportedAttribute
 
 MEMBERS_SHOWN = 100
-_MEMBERS_CHECKED = 1000
+_MEMBERS_CHECKED = 5000
 _SHAPES_CHECKED = 100
 _BYTES_CHECKED = 4 * 2**20
 

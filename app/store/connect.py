@@ -19,10 +19,12 @@ from app.store.database import WRITE_LOCK
 SQLITE_FILE = "batchgate.db"
 
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "afs", "panfs", "glusterfs", "sshfs")
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "cache_size=-8000", "journal_size_limit=67108864")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "cache_size=-3000", "journal_size_limit=67108864")
 # Without these a dead server, or a paused replica that holds the write lock, would stop everybody.
 _POSTGRESQL_OPTIONS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
-_POSTGRESQL_SETTINGS = ("idle_in_transaction_session_timeout = 3000", "jit = off")
+# A table can grow a thousandfold before it is next analysed, and plans that suited it then would read it whole.
+_BY_INDEX = ("enable_seqscan = off", "enable_bitmapscan = off")
+_POSTGRESQL_SETTINGS = ("idle_in_transaction_session_timeout = 3000", "jit = off", *_BY_INDEX)
 
 
 def open_engine(home: Path, database_url: str | None) -> Engine:

@@ -34,20 +34,14 @@ class Batch:
         return cls(1, lambda: iter([Member(1, template)]), shared=template)
 
     @classmethod
-    def of_array(cls, request: ArrayRequest) -> "Batch":
-        if (shared := request.job_template) and request.begin_index and request.end_index:
-            indices = range(request.begin_index, request.end_index + 1, request.step or 1)
-            return cls(
-                len(indices),
-                lambda: (Member(index, shared) for index in indices),
-                is_array=True,
-                shared=shared,
-                max_parallel=request.max_parallel,
-            )
-        templates = request.job_templates or []
+    def of_range(cls, request: ArrayRequest) -> "Batch":
+        shared = request.job_template
+        assert shared and request.begin_index and request.end_index
+        indices = range(request.begin_index, request.end_index + 1, request.step or 1)
         return cls(
-            len(templates),
-            lambda: (Member(index, template) for index, template in enumerate(templates, 1)),
+            len(indices),
+            lambda: (Member(index, shared) for index in indices),
             is_array=True,
+            shared=shared,
             max_parallel=request.max_parallel,
         )

@@ -67,6 +67,8 @@ def _name_fault(name: str) -> str | None:
 
 
 def _location_fault(location: str) -> str | None:
+    if re.match(r"[\s\ufeff]+[A-Za-z][A-Za-z0-9+.-]*://", location):
+        return "The URL has a space or an invisible sign in front. Remove it."
     if (path := path_in(location)) is not None:
         return "A path cannot hold NUL." if "\0" in path else None
     if (scheme := scheme_of(location) or "") == "file":

@@ -98,9 +98,9 @@ def test_a_refusal_has_htcondors_words_and_leaves_nothing(condor, gateway):
     assert not [path for path in gateway.folder.glob("alice-htcondor/*/*.launch") if "refused" in path.read_text()]
 
 
-def test_a_hold_that_comes_too_late_does_no_harm(condor, pool, tmp_path):
+def test_a_hold_that_comes_too_late_does_no_harm(condor, pool):
     started, waiting = running(condor), condor.submit("true", startTime=LATER)
-    adapter = HTCondorAdapter(Context(Runner(pool.env), "test", tmp_path))
+    adapter = HTCondorAdapter(Context(Runner(pool.env), "test"))
     for jobs in ([started], [started, waiting]):
         refs = [JobRef(job["jobId"], "alice", job["nativeId"], "Idle") for job in jobs]
         asyncio.run(adapter.control(Action.HOLD, find_account("alice"), refs))
@@ -195,9 +195,9 @@ def test_the_history_speaks_for_jobs_that_left_no_record(pool):
         assert str(records.parent) in client.read(unshared)["annotation"]
 
 
-def test_an_id_that_is_gone_spoils_no_other(condor, pool, tmp_path):
+def test_an_id_that_is_gone_spoils_no_other(condor, pool):
     job = condor.submit("true", submitAsHold=True)
-    adapter = HTCondorAdapter(Context(Runner(pool.env), "test", tmp_path))
+    adapter = HTCondorAdapter(Context(Runner(pool.env), "test"))
     refs = [JobRef("gone", "alice", "99999999.0"), JobRef(job["jobId"], "alice", job["nativeId"])]
 
     async def look_and_remove():

@@ -64,6 +64,26 @@ def test_a_file_that_is_its_own_delivered_copy_is_not_deleted(user, target):
     assert (job["jobState"], shared(user, "out/f")) == ("DONE", "result")
 
 
+def test_the_only_copy_of_an_input_or_a_result_is_never_deleted(user):
+    user.put(f"{user.session}/files/in", content=b"original")
+    staging = [{"fileName": "in", "source": "in"}, {"fileName": "out"}]
+    staging = [entry | {"deleteOnTermination": True} for entry in staging]
+    job = user.run("printf result >out", workingDirectory="$SESSION_DIR$", staging=staging, stageOutFiles={"out": "."})
+    assert (job["jobState"], shared(user, "in"), shared(user, "out")) == ("DONE", "original", "result")
+
+
+def test_a_staged_program_may_be_named_like_a_shell_builtin(user):
+    job = user.run(remoteCommand="eval", staging=[{"fileName": "eval", "content": "#!/bin/sh\necho mine"}])
+    assert own(user, job, "stdout") == "mine\n"
+
+
+def test_a_faulty_url_is_refused_without_quoting_its_credentials(user):
+    url = "https://name:hidden@storage.example.org/f?sig=hidden"
+    for faulty in ({"staging": [{"fileName": "f", "target": f" {url}"}]}, {"stageInFiles": {url: ""}}):
+        response = user.post(f"{user.session}/jobs", json={"script": "true"} | faulty)
+        assert (response.status_code, "hidden" in response.text) == (422, False)
+
+
 def test_substitution_keeps_other_bytes_and_the_mode(user):
     user.put(f"{user.session}/files/deck?executable=true", content=b"\xff\0A AB B\r\n")
     substitutions = [{"fileName": "deck", "tokens": {"A": "B"}}, {"fileName": "./deck", "tokens": {"AB": "é", "B": ""}}]

@@ -71,13 +71,14 @@ class Lab:
 
 @cache
 def running_labs():
-    labs = [Lab(name) for name in PROBES if (ROOT / "lab" / name).exists()]
+    """Their tests act as alice and bob."""
+    labs = [Lab(name) for name in PROBES if has_lab_users()]
     return {lab.name: lab for lab in labs if lab.is_up()}
 
 
 def need_lab(name):
     if name not in running_labs():
-        unavailable(f"{name} is not running: `sudo lab/{name} up` starts it")
+        unavailable(f"{name} is not running, or this is not root: `sudo lab/{name} up` starts it")
     return running_labs()[name]
 
 

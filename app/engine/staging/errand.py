@@ -90,6 +90,7 @@ class Errand:
                 continue
             elif step.verb is Verb.COPY:
                 kept.add(step.destination)
+                kept.add(f"{step.destination}/{step.file.rpartition('/')[2]}")  # Should that be a folder.
             try:
                 how = Circumstances(self._mark(number), is_input=False)
                 await self._persist(step, how, is_owed=outcome.state == JobState.DONE)

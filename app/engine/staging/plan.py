@@ -72,6 +72,9 @@ def steps_before(template: JobTemplate, places: Places) -> list[Step]:
 def steps_after(template: JobTemplate, places: Places) -> list[Step]:
     """Deliveries, then deletions."""
     steps = [_deliver(places, name, target) for name, target in (template.stage_out_files or {}).items()]
+    # A job that works where its inputs lie has the originals, and no copies to delete.
+    sources = [*(template.stage_in_files or ()), *(entry.source for entry in template.staging or () if entry.source)]
+    originals = {above for source in sources for above in _upwards(_far_end(places, source))}
     deletions = []
     for entry in template.staging or ():
         file, copy = _tidy(places.in_working(entry.file_name)), ""
@@ -79,7 +82,7 @@ def steps_after(template: JobTemplate, places: Places) -> list[Step]:
             step = _deliver(places, entry.file_name, entry.target)
             steps.append(step._replace(flag=entry.creation_flag, headers=entry.headers))
             copy = step.destination if step.verb is Verb.COPY else ""
-        if entry.delete_on_termination:
+        if entry.delete_on_termination and file not in originals:
             deletions.append(Step(Verb.DELETE, file, file, copy))
     return steps + deletions
 

@@ -90,6 +90,7 @@ copy_folder() {
     [ "$flag" != append ] || fail "A folder cannot be appended" 5
     [ "$state" = begun ] || give_way
     note begun && make_folder "$to" || exit
+    { command exec 8<"$to/." && flock 8; } 2>/dev/null # The members of an array may merge into one folder.
     umask 0
     find "$from/" -mindepth 1 -maxdepth 1 -exec cp -RP --remove-destination -t "$to/" -- {} + || exit
 }
