@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 WORKERS ?= 4
 BIN := $(CURDIR)/.venv/bin
+word_of = $(if $(word 2,$(1)),'$(1)',$(abspath $(1)))
 
 .PHONY: run test lint contract lock bench faults
 
@@ -9,7 +10,7 @@ run: .venv/runtime
 	@echo
 	@echo "To run a job, paste this into another terminal:"
 	@echo
-	@echo "    $(if $(BATCHGATE_HOME),BATCHGATE_HOME='$(abspath $(BATCHGATE_HOME))' )'$(BIN)/batchgate' run -- echo hello"
+	@echo "    $(if $(BATCHGATE_HOME),BATCHGATE_HOME=$(call word_of,$(BATCHGATE_HOME)) )$(call word_of,$(BIN)/batchgate) run -- echo hello"
 	@echo
 	@echo "This link signs you in to the console, once:"
 	@echo
