@@ -13,6 +13,7 @@ from functools import cache
 from typing import NamedTuple
 
 from adapters.accounts import Account
+from adapters.linux import open_memory_file
 from adapters.pipes import CHUNK, Pipes
 from adapters.tasks import Tasks
 from schemas.errors import DrmCommunication, TooManyRequests, TryLater
@@ -145,17 +146,17 @@ class Runner:
     def detach(self, argv: Sequence[str], account: Account, input: bytes) -> int:
         """Start a command in a session of its own, to outlive the gateway. The caller reaps the pid."""
         command = self._command(argv, account)
+        setsid = _system_tool("setsid")  # Not every Python's posix_spawn can do that itself.
         with _memory_file(command.preamble + input) as stdin:
             return os.posix_spawn(
-                command.argv[0],
-                command.argv,
+                setsid,
+                [setsid, *command.argv],
                 command.env,
                 file_actions=[
                     (os.POSIX_SPAWN_DUP2, stdin, 0),
                     (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
                     (os.POSIX_SPAWN_DUP2, 1, 2),
                 ],
-                setsid=True,
                 setsigmask=(),
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP),
             )
@@ -189,7 +190,7 @@ class Runner:
 def _system_tool(name: str) -> str:
     if path := shutil.which(name, path=DEFAULT_PATH):
         return path
-    raise TryLater(f"The gateway needs {name} to act as another account. Ask the site to install it.")
+    raise TryLater(f"The gateway needs {name} to run this. Ask the site to install it.")
 
 
 async def _start(command: _Command, stdin: int, stdout: int, stderr: int) -> Process:
@@ -216,7 +217,7 @@ def _kill(process: Process) -> None:
 @contextmanager
 def _memory_file(content: bytes = b"") -> Iterator[int]:
     """Unlike a pipe, it gives a command its whole input even if the gateway dies."""
-    descriptor = os.memfd_create("batchgate")
+    descriptor = open_memory_file()
     try:
         if content:
             os.pwrite(descriptor, content, 0)

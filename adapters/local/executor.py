@@ -18,6 +18,7 @@ from cachetools import TTLCache
 from adapters.accounts import find_account
 from adapters.contract import Leader
 from adapters.launch.records import CLAIM_LOST
+from adapters.linux import open_process
 from adapters.local.job import LocalJob
 from adapters.local.processes import find_running, launch_argv, signal_trees
 from adapters.local.queue import Queue
@@ -146,7 +147,7 @@ class Executor:
         self._loop.call_soon(self._schedule)  # One at a time, so that requests are served in between.
 
     def _watch(self, job: LocalJob) -> None:
-        watch = os.pidfd_open(job.pid)
+        watch = open_process(job.pid)
         self._watches.add(watch)
         self._loop.add_reader(watch, self._on_exit, job, watch)
         self.queue.occupy(job)
