@@ -15,7 +15,7 @@ from app.engine.listing import Listing, listing_of
 from app.engine.term import JOBS_PER_WRITE, Term
 from app.ids import Kind
 from app.store import changes, work
-from app.store.rows import JobRow
+from app.store.rows import JobRow, job_folder
 from app.store.sql import Tx, Values
 from app.store.tables import Phase
 from schemas.errors import GatewayError
@@ -26,6 +26,7 @@ Update = tuple[JobRow, Values]
 
 # A submit that timed out may still be in the scheduler's socket.
 _UNCONFIRMED_GRACE = 2
+_PRINT_PRESENT = 'while read -r job folder; do [ ! -d "$folder" ] || echo "$job"; done'
 
 
 class Endings:
@@ -50,6 +51,7 @@ class Endings:
         if cancelled := [job for job in unrun if job.id not in lost and job.phase == Phase.SUBMITTED]:
             self._term.require_lead()  # A deposed leader's executor lacks the jobs of its successor.
             records |= await self._records(cancelled, revoke=cancelled)
+        traceless = await self._traceless(cases, records)
 
         now = time.time()
         updates: list[Update] = []
@@ -63,6 +65,9 @@ class Endings:
                 self._term.hint(job.id)
             elif seen and seen.state not in ENDED:
                 updates.append((job, verdicts.progress(job, seen, now)))
+            elif job.id in traceless:
+                if self._doubted_for(job) >= self._site.settings.record_grace:
+                    updates.append((job, verdicts.conclusion(job, seen, record, verdicts.NO_TRACE, now)))
             elif seen or job.id in records or job.phase == Phase.SUBMITTED:
                 outcome = verdicts.outcome_of(job, seen, record, patient=True)
                 if not outcome and self._doubted_for(job) >= self._site.settings.record_grace:
@@ -117,6 +122,19 @@ class Endings:
             remembered = await self._site.adapter.recall([verdicts.reference(job) for job in gone]) if gone else []
             listing = await listing_of(self._site, remembered, (job for job in gone if job.id not in records))
         return [(job, seen or listing.find(job)) for job, seen in cases]
+
+    async def _traceless(self, cases: Sequence[Case], records: dict[int, Record]) -> set[int]:
+        """Those that the scheduler says ran to their end, but that left neither a record nor their folder.
+
+        After a crash, Slurm can credit a job that it never launched with the end of another that had its id.
+        """
+        unproven = [job for job, seen in cases if job.id not in records and verdicts.ran_to_its_end(seen)]
+        if not unproven:
+            return set()
+        folders = "".join(f"{job.id} {job_folder(job)}\n" for job in unproven).encode()
+        account = find_account(unproven[0].account)
+        result = await self._site.files.run(["/bin/sh", "-c", _PRINT_PRESENT], account, input=folders)
+        return {job.id for job in unproven} - set(map(int, result.text.split()))
 
     async def _lost(self, unrun: Sequence[JobRow]) -> set[int]:
         """Of the jobs with neither tag nor claim, those that never arrived or that a restart has wiped out."""

@@ -10,11 +10,16 @@ from app.store.jobs import encode_pairs
 from app.store.rows import JobRow
 from app.store.sql import Values
 from app.store.tables import Phase
-from schemas.states import EXECUTING, NOT_STARTED, JobState, SubState
+from schemas.states import ENDED, EXECUTING, NOT_STARTED, JobState, SubState
 
 CLOCK_SKEW = 2
 _TERM_OR_KILL = (143, 137)
 _AGAIN = {JobState.QUEUED: JobState.REQUEUED, JobState.QUEUED_HELD: JobState.REQUEUED_HELD}
+NO_TRACE = Outcome(
+    JobState.UNDETERMINED,
+    SubState.OUTCOME_UNKNOWN,
+    "The scheduler says that the job has ended, but neither its record nor its folder shows that it ever ran.",
+)
 _FROM_OUTSIDE = "The job was cancelled outside the gateway."
 
 
@@ -70,6 +75,13 @@ def of_last_attempt(job: JobRow, seen: Observation | None, record: Record) -> Re
     if job.rerunnable and ending and ending.stopped and ending.finished_at + CLOCK_SKEW < (started_at or 0):
         return record._replace(exit=None)
     return record
+
+
+def ran_to_its_end(seen: Observation | None) -> bool:
+    """Whether the scheduler says that the job's script got past the claim, and ended by itself."""
+    if not seen or seen.state not in ENDED:
+        return False
+    return seen.sub_state in (None, SubState.EXIT_STATUS) and seen.exit_status != CLAIM_LOST
 
 
 def outcome_of(job: JobRow, seen: Observation | None, record: Record, patient: bool) -> Outcome | None:

@@ -118,6 +118,15 @@ def test_neither_a_drained_queue_nor_another_users_full_share_blocks_a_job():
         del alice.session, bob.session
 
 
+def test_slurms_word_alone_does_not_make_a_job_done():
+    """The second job looks as one does that Slurm credits with the end of an earlier holder of its id."""
+    with running_gateway({"cluster": drms_table("slurm", record_grace=2)}) as gateway:
+        api = gateway.client()
+        forget = 'rm "../../records/$BATCHGATE_JOB_ID"'
+        jobs = [api.submit(forget), api.submit(f'{forget}; rm -r "$PWD"')]
+        assert [api.wait(job)["jobState"] for job in jobs] == ["DONE", "UNDETERMINED"]
+
+
 def test_a_large_array_is_split_and_never_fills_the_job_table(tight):
     lab, api = tight[0], tight[1].client()
     array = api.submit_array(jobTemplate={"script": "true", "submitAsHold": True}, beginIndex=1, endIndex=50)

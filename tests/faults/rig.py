@@ -158,7 +158,14 @@ class Cluster:
     def victims(self):
         """The jobs and arrays that Slurm's log says it gave up itself. The gateway never cancels as root."""
         log = (self.lab.folder / "log" / "slurmctld.log").read_text()
-        return {*re.findall(r"KILL_JOB JobId=(\d+) uid 0", log), *re.findall(r"Batch JobId=([\d_]+)\S* missing", log)}
+        nodes = "".join(path.read_text() for path in (self.lab.folder / "log").glob("n?.log"))
+        unlaunched = set(re.findall(r"Could not launch job (\d+) and", nodes))
+        unlaunched |= {task for task, number in re.findall(r"JobId=(\d+_\d+)\((\d+)\)", log) if number in unlaunched}
+        return {
+            *unlaunched,
+            *re.findall(r"KILL_JOB JobId=(\d+) uid 0", log),
+            *re.findall(r"Batch JobId=([\d_]+)\S* missing", log),
+        }
 
     def _controller(self):
         return psutil.Process(int((self.lab.folder / "run" / "slurmctld").read_text().split()[0]))
