@@ -3,6 +3,7 @@
 import signal
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from tests.faults.rig import CannotMount, filled, paused, private_cluster, show_record, small_disk
 from tests.support.gateway import Gateway, drms_table
@@ -14,8 +15,8 @@ _DISK_MEGABYTES = 400
 
 
 def uptime():
-    """The clock that jobs can read without starting a process."""
-    return time.clock_gettime(time.CLOCK_BOOTTIME)
+    """The clock that jobs can read without starting a process. It is cut to hundredths, so ours must be too."""
+    return float(Path("/proc/uptime").read_text().split()[0])
 
 
 class World:
