@@ -8,6 +8,7 @@ from adapters.contract import Observation
 from adapters.gridengine.cluster import Queue
 from adapters.gridengine.jobs import split_name
 from adapters.gridengine.output import instant, objects, seconds
+from adapters.launch.records import CLAIM_LOST
 from schemas.states import JobState, SubState
 
 # The values of `failed`, from accounting(5).
@@ -17,7 +18,6 @@ _AFTER_THE_JOB = range(12, 17)
 _LIMIT = 37
 _SIGNALLED = 100
 
-_CLAIM_LOST = 125
 _CPU_READS_LOW = 0.8
 _NO_QUEUE = Queue("")
 
@@ -36,7 +36,7 @@ def parse_accounting(output: str, instance: str, queues: Mapping[str, Queue]) ->
         key = native_id, record.get("owner", ""), record.get("jobname")  # Ids are reused.
         restarts = jobs[key].restarts + 1 if key in jobs and jobs[key].sub_state == SubState.PREEMPTED else 0
         signal = int(status) - 128 if failed != "0" and 128 < int(status) < 128 + NSIG else None
-        if restarts and (failed, int(status)) == ("0", _CLAIM_LOST):
+        if restarts and (failed, int(status)) == ("0", CLAIM_LOST):
             verdict: Verdict = SubState.PREEMPTED, "Grid Engine restarted the job, which is not rerunnable."
         else:
             verdict = _verdict(record, int(failed), int(status), signal, queues.get(record["qname"], _NO_QUEUE))

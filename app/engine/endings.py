@@ -18,7 +18,7 @@ from app.store import changes, work
 from app.store.rows import JobRow, job_folder
 from app.store.sql import Tx, Values
 from app.store.tables import Phase
-from schemas.errors import GatewayError
+from schemas.errors import GatewayError, TryLater
 from schemas.states import ENDED, NOT_STARTED, SubState
 
 Case = tuple[JobRow, Observation | None]
@@ -40,10 +40,12 @@ class Endings:
     async def settle(self, cases: Sequence[Case]) -> None:
         """The jobs of one account and work root. One that stays in doubt is looked at again later."""
         jobs = [job for job, _ in cases]
-        # A parked job would run after all, should an administrator clear its error before we remove it.
-        records = await self._records(
-            jobs, revoke=[job for job, seen in cases if job.stop_cause or (seen and seen.parked)]
-        )
+        try:  # A parked job would run after all, should an administrator clear its error before we remove it.
+            records = await self._records(
+                jobs, [job for job, seen in cases if job.stop_cause or (seen and seen.parked)]
+            )
+        except TryLater:  # A work root that cannot be written must not keep the scheduler's verdicts waiting.
+            records = await self._records(jobs, [job for job, seen in cases if job.stop_cause and not seen])
         cases = await self._recalled(cases, records)
         unrun = [job for job, seen in cases if not seen and job.id not in records and job.state in NOT_STARTED]
         lost = await self._lost(unrun)
