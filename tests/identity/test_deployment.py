@@ -113,7 +113,7 @@ def test_the_trial_cluster_and_its_settings():
         folder.chmod(0o755)
         settings = tomllib.loads((ROOT / "docker/trial.toml").read_text().replace("/srv/slurm", str(folder)))
         del settings["database_url"]
-        env = {"PATH": "/usr/sbin:/usr/bin:/bin", "SLURM_CONF": f"{folder}/slurm.conf", "SLURM_PORT": str(free_port(3))}
+        env = {"PATH": "/usr/sbin:/usr/bin:/bin", "SLURM_CONF": f"{folder}/slurm.conf", "SLURM_PORT": str(free_port())}
         with process([ROOT / "docker/trial-slurm"], env=env | {"GATEWAY_UID": "0"}) as cluster:
             eventually(lambda: cluster.poll() is not None or (folder / "state/pid").exists())
             with running_gateway(database="postgresql", **settings) as gateway:

@@ -8,7 +8,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +22,7 @@ OWN_ACCOUNT = pwd.getpwuid(os.geteuid()).pw_name
 
 # For each scheduler, a command that succeeds only while it is up.
 PROBES = {"slurm": ["scontrol", "ping"], "gridengine": ["qconf", "-sh"], "htcondor": ["condor_q", "-totals"]}
+_PORT_CLAIMS = []
 
 
 def unavailable(reason):
@@ -82,13 +83,18 @@ def need_lab(name):
     return running_labs()[name]
 
 
-def free_port(count=1):
-    """The first of some free ports, below those that the kernel hands out by itself."""
+def free_port():
+    """The first of seven free ports, below those that the kernel hands out by itself.
+
+    A server may bind them late, or be stopped for a while, so they are claimed until this process exits.
+    """
     while True:
-        first = random.SystemRandom().randrange(20_000, 32_000)
-        with suppress(OSError):
-            for port in range(first, first + count):
+        first = random.SystemRandom().randrange(20_000, 32_000, 7)
+        with suppress(OSError), ExitStack() as stack:
+            stack.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0batchgate-test-ports-{first}")
+            for port in range(first, first + 7):
                 socket.create_server(("127.0.0.1", port)).close()
+            _PORT_CLAIMS.append(stack.pop_all())
             return first
 
 
@@ -113,7 +119,7 @@ def private_lab(name, **settings):
     with open_folder() as folder:
         folder.chmod(0o755)
         port = {"gridengine": "SGE"}.get(name, name.upper()) + "_LAB_PORT"
-        lab = Lab(name, {"LAB_DIR": str(folder), port: str(free_port(7)), **settings})
+        lab = Lab(name, {"LAB_DIR": str(folder), port: str(free_port()), **settings})
         lab.folder = folder / name
         try:
             lab.script("up")
