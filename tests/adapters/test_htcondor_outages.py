@@ -92,11 +92,10 @@ def test_the_sites_limits_and_policies():
         assert len({job["nativeId"].partition(".")[0] for job in condor.members(array)}) == 3
         assert "Not on this pool" in condor.reaches(unwelcome, "QUEUED_HELD", "system_hold")["annotation"]
 
-        # A job that has ended counts against the limit until the schedd has dropped it.
-        eventually(lambda: len(pool.run("condor_q", "-allusers", "-af", "ClusterId").split()) == 1)
+        # Jobs that have ended count against the limit until the schedd next counts, so this is refused for a while.
         filler = "executable = /bin/true\nhold = true\nbatch_name = filler\nqueue"
         for _ in range(19):
-            pool.run("condor_submit", "-terse", "-", user="alice", input=filler)
+            eventually(lambda: pool.run("condor_submit", "-terse", "-", user="alice", input=filler, check=False))
         waiting = condor.submit("true")
         assert "MAX_JOBS_PER_OWNER" in condor.reaches(waiting, "QUEUED", "policy")["annotation"]
         pool.run("condor_rm", "-constraint", 'JobBatchName == "filler"', user="alice")
