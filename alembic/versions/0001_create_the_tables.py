@@ -248,6 +248,7 @@ def upgrade() -> None:
         postgresql_where=sa.text("slots IS NOT NULL"),
     )
     op.create_index("jobs_by_state", "jobs", ["session_id", "state", "id"], unique=False)
+    op.create_index("jobs_by_submission_machine", "jobs", ["session_id", "submission_machine", "id"], unique=False)
     op.create_index(
         "jobs_by_sub_state",
         "jobs",

@@ -12,7 +12,7 @@ from app.store.jobs import get_jobs
 from app.store.rows import JobRow, jobs
 from app.store.sql import Prepared, Tx, Values, by_columns
 from app.store.tables import Event, Phase, table_of
-from app.store.terms import add_terms
+from app.store.terms import add_terms, remove_terms
 from schemas.events import EventKind
 from schemas.states import EXECUTING, NOT_STARTED, JobState, steps
 
@@ -32,7 +32,10 @@ def history_line(at: float, state: str, sub_state: str | None = None, annotation
 def insert_jobs(tx: Tx, rows: Sequence[Values]) -> None:
     """They are unannounced, and the engine is woken only by `wake_engine`."""
     tx.insert(jobs, rows)
-    add_terms(tx, ((row["id"], row["session_id"], row.get("job_name"), row.get("labels")) for row in rows))
+    named = (
+        (row["id"], row["session_id"], row.get("job_name"), row.get("labels"), row.get("machines")) for row in rows
+    )
+    add_terms(tx, named)
 
 
 def wake_engine(tx: Tx, drms: str, lane: int, phases: Iterable[Phase]) -> None:
@@ -52,7 +55,7 @@ def if_unchanged(updates: Iterable[tuple[JobRow, Values]]) -> tuple[list[int], D
 def amend(tx: Tx, ids: Iterable[int], decide: Decision) -> list[int]:
     """Change jobs, and return the ids of those that did. Jobs that have ended keep their state."""
     now = time.time()
-    updates, news = [], []
+    updates, news, placed = [], [], []
     for job in get_jobs(tx, ids):
         if not (changes := decide(job)):
             continue
@@ -74,10 +77,15 @@ def amend(tx: Tx, ids: Iterable[int], decide: Decision) -> list[int]:
         for at, (kind, step) in enumerate(told, 1):
             news.append(_event(job, now, kind, step, sub_state if at == len(told) else None))
         updates.append(update)
+        if changes.get("machines", job.machines) != job.machines:
+            placed.append((job, changes["machines"]))
         _notify(tx, job, changes, bool(told))
     for columns, alike in by_columns(updates).items():
         tx.run_many(_update(columns), alike)
     tx.insert(events, news)
+    if placed:
+        remove_terms(tx, ((job.id, job.session_id, None, None, job.machines) for job, _ in placed))
+        add_terms(tx, ((job.id, job.session_id, None, None, machines) for job, machines in placed))
     return [update["job"] for update in updates]
 
 

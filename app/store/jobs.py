@@ -69,8 +69,8 @@ def lines_of(tx: Tx, origins: Collection[int]) -> list[JobRow]:
 
 
 def delete_jobs(tx: Tx, ids: Sequence[int]) -> None:
-    named = select(jobs.c.id, jobs.c.session_id, jobs.c.job_name, jobs.c.labels).where(among(jobs.c.id, ids))
-    remove_terms(tx, tx.rows(named))
+    named = select(jobs.c.id, jobs.c.session_id, jobs.c.job_name, jobs.c.labels, jobs.c.machines)
+    remove_terms(tx, tx.rows(named.where(among(jobs.c.id, ids))))
     tx.run(dependencies.delete().where(among(dependencies.c.job_id, ids)))
     tx.run(jobs.delete().where(among(jobs.c.id, ids)))
     tx.notices.update((job_id, 0) for job_id in ids)

@@ -69,9 +69,11 @@ def _matching(wanted: JobFilter) -> list[ColumnElement[bool]]:
     for label in wanted.label or ():
         key, has_value, value = label.partition("=")
         tests.append(_contains(jobs.c.labels, f"\n{json.dumps(key)}:{json.dumps(value) if has_value else ''}"))
-    for machine in wanted.allocated_machines or ():
-        tests.append(_contains(jobs.c.machines, f"\n{json.dumps(machine.partition(':')[0])}:"))
-    return tests
+    return tests + [_contains(jobs.c.machines, f"\n{json.dumps(host)}:") for host in _hosts(wanted)]
+
+
+def _hosts(wanted: JobFilter) -> list[str]:
+    return [machine.partition(":")[0] for machine in wanted.allocated_machines or ()]
 
 
 def _contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
@@ -105,7 +107,7 @@ def session_jobs(tx: Tx, session_id: int, wanted: JobFilter, after: int | None) 
         return _page(
             tx, SELECT_JOBS.where(among(jobs.c.id, ids), jobs.c.session_id + 0 == session_id), jobs.c.id, wanted, after
         )
-    if found := wanted_terms(session_id, wanted.job_name, wanted.label or ()):
+    if found := wanted_terms(session_id, wanted.job_name, wanted.label or (), _hosts(wanted)):
         named = SELECT_JOBS.join(terms, terms.c.job_id == jobs.c.id).where(terms.c.term == found[0])
         return _page(tx, named.where(jobs.c.session_id + 0 == session_id), terms.c.job_id, wanted, after)
     own = SELECT_JOBS.where(jobs.c.session_id == session_id)

@@ -206,6 +206,7 @@ class Job(JobColumns, table=True):
     __tablename__ = "jobs"
     __table_args__ = (
         Index("jobs_by_session", "session_id", "id"),
+        Index("jobs_by_submission_machine", "session_id", "submission_machine", "id"),
         Index("jobs_by_state", "session_id", "state", "id"),
         *(sparse_index(f"jobs_by_{name}", name, "session_id", name, "id") for name in _FILTERED),
         sparse_index("jobs_by_phase", "phase", "drms", "phase", "lane", "id"),
