@@ -12,7 +12,8 @@ from alembic.script import ScriptDirectory
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import app.store
-from app.store.connect import migrate, migrations, open_engine
+from app.store.connect import open_engine
+from app.store.schema import migrate, migrations
 
 for module in pkgutil.iter_modules(app.store.__path__):
     importlib.import_module(f"app.store.{module.name}")

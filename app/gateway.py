@@ -1,12 +1,16 @@
 """One running gateway process: its store, its DRMSs and its background work."""
 
+import multiprocessing
 import os
+import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from sqlalchemy import Engine
 
 from adapters.tasks import Tasks, persevere
 from app.auth.audit import AuditLog
@@ -19,7 +23,7 @@ from app.engine.leadership import campaign
 from app.engine.site import Site
 from app.engine.workers import workers_for
 from app.ids import IdSource
-from app.store.connect import lock_sqlite, migrate, open_engine
+from app.store.connect import lock_sqlite, open_engine
 from app.store.database import Database
 from app.store.gateway import register_replica
 from app.store.hub import Hub
@@ -57,7 +61,23 @@ def prepare_state(home: Path, settings: Settings) -> None:
             raise SetupError(f"The hint_dir of {name}, {drms.hint_dir}, must be a folder that the gateway owns.")
     Keyring(home)
     AuditLog(home / settings.server.audit_log)
-    migrate(open_engine(home, settings.database_url))
+    child = multiprocessing.get_context("fork").Process(
+        target=_migrate, args=[open_engine(home, settings.database_url)]
+    )
+    child.start()
+    child.join()
+    if child.exitcode:
+        sys.exit(1)
+
+
+def _migrate(engine: Engine) -> None:
+    """In a process of its own, since alembic would keep 10 MB for as long as the gateway runs."""
+    from app.store.schema import migrate
+
+    try:
+        migrate(engine)
+    except SetupError as error:
+        sys.exit(f"Error: {error}")
 
 
 @asynccontextmanager

@@ -18,7 +18,7 @@ from app.config.settings import FILE_NAME, Settings, load_settings
 from app.engine.site import Site
 from app.home import SetupError
 from app.server import tls_files
-from app.store.connect import check_database
+from app.store.schema import check_database
 from schemas.errors import DeniedByDrms, GatewayError
 
 USERS_GROUP = "batchgate-users"

@@ -16,7 +16,8 @@ from app.home import SetupError
 from app.ids import Kind
 from app.services import control, reaping, sessions, submission, waits
 from app.services.access import own_job
-from app.store.connect import migrate, open_engine
+from app.store.connect import open_engine
+from app.store.schema import migrate
 from app.translate.batch import Batch
 from schemas.errors import InvalidState
 from schemas.identity import DEFAULT_SCOPES

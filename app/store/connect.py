@@ -1,4 +1,4 @@
-"""Opens the database, and brings its schema up to date."""
+"""Opens the database."""
 
 import fcntl
 import os
@@ -6,20 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
 
 from app.home import SetupError
-from app.store.database import WRITE_LOCK
 
 SQLITE_FILE = "batchgate.db"
 
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "afs", "panfs", "glusterfs", "sshfs")
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "cache_size=-3000", "journal_size_limit=67108864")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864")
 # Without these a dead server, or a paused replica that holds the write lock, would stop everybody.
 _POSTGRESQL_OPTIONS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
 # A table can grow a thousandfold before it is next analysed, and plans that suited it then would read it whole.
@@ -81,56 +76,3 @@ def postgresql_url(text: str) -> URL:
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise SetupError("database_url must be a postgresql:// URL. Leave it out for SQLite.")
     return url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_OPTIONS | dict(url.query))
-
-
-def migrations() -> Config:
-    here = Path(__file__).parent
-    packaged = here / "alembic"
-    config = Config()
-    folder = packaged if packaged.is_dir() else here.parent.parent / "alembic"
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
-    return config
-
-
-def migrate(engine: Engine) -> None:
-    config = migrations()
-    try:
-        with engine.connect() as connection:
-            if engine.dialect.name == "postgresql":
-                connection.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
-                connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({WRITE_LOCK})")
-            else:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            _known_schema(connection)
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-            connection.exec_driver_sql("COMMIT")
-    except DBAPIError as error:
-        raise _unusable(error) from None
-
-
-def check_database(home: Path, database_url: str | None) -> str:
-    """What it is, in words. It migrates nothing. Raises SetupError."""
-    engine = open_engine(home, database_url)
-    try:
-        with engine.connect() as connection:
-            schema = _known_schema(connection)
-    except DBAPIError as error:
-        raise _unusable(error) from None
-    return f"{engine.dialect.name}, {f'schema {schema}' if schema else 'empty until the first start'}"
-
-
-def _known_schema(connection: Connection) -> str | None:
-    known = {script.revision for script in ScriptDirectory.from_config(migrations()).walk_revisions()}
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current and current not in known:
-        raise SetupError(
-            f"The database has the schema {current}, from a newer batchgate. "
-            "Install that release again, or restore a backup."
-        )
-    return current
-
-
-def _unusable(error: DBAPIError) -> SetupError:
-    cause = " ".join(str(error.orig).split())
-    return SetupError(f"Cannot open the database: {cause}. Check database_url, or restore a backup if it is damaged.")

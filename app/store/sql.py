@@ -50,9 +50,13 @@ class Tx:
         self._cursor.execute(sql, *parameters)
 
     def fetch(self, prepared: Prepared, **values: Any) -> Sequence[Any]:
+        return list(self.stream(prepared, **values))
+
+    def stream(self, prepared: Prepared, **values: Any) -> Iterable[Any]:
+        """The rows, which must be used up before the next statement."""
         sql, constants = prepared.compiled(self._dialect)
         self._cursor.execute(sql, constants | values)
-        return self._cursor.fetchall()
+        return cast(Iterable[Any], self._cursor)
 
     def run_many(self, prepared: Prepared, rows: Sequence[Values]) -> None:
         self._cursor.executemany(prepared.compiled(self._dialect)[0], rows)

@@ -6,8 +6,9 @@ from sqlalchemy import Connection, Engine, MetaData, Table, func, select
 from sqlalchemy.exc import DBAPIError
 
 from app.home import SetupError
-from app.store.connect import SQLITE_FILE, lock_sqlite, migrate, open_engine
+from app.store.connect import SQLITE_FILE, lock_sqlite, open_engine
 from app.store.database import WRITE_LOCK
+from app.store.schema import migrate
 
 _ROWS_PER_STEP = 2000
 

@@ -9,7 +9,7 @@ from sqlalchemy import Text, func, select
 from sqlalchemy import bindparam as bind
 
 from app.store.jobs import shared_template
-from app.store.rows import SELECT_JOBS, JobRow, job_rows, jobs
+from app.store.rows import SELECT_JOBS, JobRow, compact_job_rows, job_rows, jobs
 from app.store.sql import Prepared, Tx
 from app.store.tables import Phase, Stray, table_of
 from schemas.states import JobState, SubState
@@ -97,8 +97,8 @@ def may_be_running(tx: Tx, drms: str, lane: int) -> int:
 def handed_over(tx: Tx, drms: str) -> list[JobRow]:
     """The jobs that the scheduler has, or may have."""
     # In this order, a job that moves on between the two reads is missed, and not seen twice.
-    submitted = tx.fetch(_IN_PHASE, drms=drms, phase=Phase.SUBMITTED)
-    return job_rows([*submitted, *tx.fetch(_IN_PHASE, drms=drms, phase=Phase.SUBMITTING)])
+    phases = (Phase.SUBMITTED, Phase.SUBMITTING)
+    return compact_job_rows(row for phase in phases for row in tx.stream(_IN_PHASE, drms=drms, phase=phase))
 
 
 def due(tx: Tx, drms: str, most: int) -> list[JobRow]:

@@ -15,7 +15,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from app.auth.audit import AuditLog
 from app.home import SetupError
-from app.store.connect import migrate, open_engine
+from app.store.connect import open_engine
+from app.store.schema import migrate
 from tests.support.admin import ask, audit_entries, command
 from tests.support.client import body, eventually, outcome, path_of, stdout_of
 from tests.support.gateway import Gateway, drms_table, running_gateway

@@ -7,6 +7,10 @@ from app.translate.jsdl.tree import Node
 from schemas.errors import Finding
 
 
+class BadMatch(Exception):
+    """Why a sweep's Match finds no node."""
+
+
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 80 else text[:77] + "...")
 

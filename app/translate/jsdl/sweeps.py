@@ -6,9 +6,8 @@ from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.functions import Function, read_function
 from app.translate.jsdl.limits import MAX_COUNTED
 from app.translate.jsdl.reader import PATH, Reader
-from app.translate.jsdl.report import quoted
+from app.translate.jsdl.report import BadMatch, quoted
 from app.translate.jsdl.tree import Node
-from app.translate.jsdl.xpath import BadMatch, Finder
 from schemas.errors import TooLarge
 
 _PLAIN_CONTAINERS = ("jobidentification", "resources")
@@ -53,6 +52,8 @@ class Sweep(NamedTuple):
 
 class SweepReader:
     def __init__(self, reader: Reader, description: Node, allowance: Allowance) -> None:
+        from app.translate.jsdl.xpath import Finder  # Its library takes 6 MB, which a site without sweeps can keep.
+
         self._reader = reader
         self._description = description
         self._finder = Finder(description, allowance)

@@ -17,7 +17,7 @@ from elementpath import (
 from app.translate.jsdl.allowance import Allowance
 from app.translate.jsdl.limits import MAX_MATCH_LENGTH
 from app.translate.jsdl.namespaces import is_standard
-from app.translate.jsdl.report import quoted
+from app.translate.jsdl.report import BadMatch, quoted
 from app.translate.jsdl.tree import Node
 
 _SUBSTRING = re.compile(
@@ -42,10 +42,6 @@ _FUNCTIONS = {
         "substring-after",
     ),
 }
-
-
-class BadMatch(Exception):
-    pass
 
 
 class Found(NamedTuple):
