@@ -7,10 +7,10 @@ import shutil
 import signal
 from asyncio.subprocess import Process
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from adapters.accounts import Account
 from adapters.linux import open_memory_file
@@ -25,10 +25,12 @@ MAX_STREAMS = 256
 
 _WAIT_FOR_STREAM = 5
 _GRACE = 2
+_PARSED_AT_ONCE = 50_000
 # sudo drops the environment, and anybody can read argv, so it travels as the first line of input.
 _RESTORE_ENVIRONMENT = 'IFS= read -r line; eval "$line"; exec "$@"'
 
 Overrides = Mapping[str, str | None]
+Parsed = TypeVar("Parsed")
 
 
 class Result(NamedTuple):
@@ -45,6 +47,11 @@ class Result(NamedTuple):
         """What the command had to say, on one line."""
         said = (self.stderr or self.stdout)[-2000:].decode(errors="replace").replace("\0", "")
         return " ".join(said.split()) or f"exit status {self.status}"
+
+
+async def parsed(parse: Callable[[str], Parsed], output: str) -> Parsed:
+    """A long output is parsed in a thread, so that the event loop goes on."""
+    return parse(output) if len(output) < _PARSED_AT_ONCE else await asyncio.to_thread(parse, output)
 
 
 class Stream(Pipes):

@@ -1,21 +1,16 @@
 """Runs Grid Engine's commands so that they print in one known way."""
 
-import asyncio
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from adapters.accounts import Account
 from adapters.contract import Context
 from adapters.gridengine import cluster
 from adapters.gridengine.output import failure
-from adapters.runner import Overrides, Result
-
-Parsed = TypeVar("Parsed")
+from adapters.runner import Overrides, Parsed, Result, parsed
 
 _RESHAPING = ("SGE_DEBUG_LEVEL", "SGE_NOMSG", "SGE_ENABLE_MSG_ID", "SGE_DATE_FORMAT", "MORE_INFO", "LANGUAGE")
 # A job gets none of these, unless it is submitted with -V.
 _ENVIRONMENT: Overrides = {**dict.fromkeys(_RESHAPING), "LC_ALL": "C", "TZ": "UTC0", "SGE_SINGLE_LINE": "1"}
-_PARSED_AT_ONCE = 50_000
 
 
 class Client:
@@ -31,9 +26,7 @@ class Client:
         result = await self.run(argv)
         if result.status and not (nothing and nothing in result.words):
             raise failure(argv[0], result)
-        if len(result.stdout) < _PARSED_AT_ONCE:
-            return parse(result.text)
-        return await asyncio.to_thread(lambda: parse(result.text))
+        return await parsed(parse, result.text)
 
     async def queues(self) -> dict[str, cluster.Queue]:
         return await self.read(["qconf", "-sq", "*"], cluster.parse_queues, nothing="matches the phrase")

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import PositiveInt, StringConstraints
 
 from adapters.contract import Options, Request, Submission
-from adapters.words import submitted_ids
+from adapters.words import parts, submitted_ids
 from schemas.errors import InvalidArgument
 
 Name = Annotated[str, StringConstraints(pattern=r"^[!-~]+$")]
@@ -148,8 +148,7 @@ def place_options(queues: Sequence[str], hosts: Sequence[str] | None, excluded: 
     if len(expression) <= _LONGEST_EXPRESSION:
         return [*argv, "-l", f"h={expression}"]
     instances = [f"{queue}@{host}" for queue in queues or ["*"] for host in hosts]
-    starts = range(0, len(instances), _HOSTS_PER_WORD)
-    return [word for at in starts for word in ("-q", ",".join(instances[at : at + _HOSTS_PER_WORD]))]
+    return [word for part in parts(instances, _HOSTS_PER_WORD) for word in ("-q", ",".join(part))]
 
 
 def site_options(native_options: Iterable[tuple[str, str]]) -> list[str]:

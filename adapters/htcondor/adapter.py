@@ -1,8 +1,8 @@
-import asyncio
 import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from pydantic import NonNegativeInt
 
@@ -10,7 +10,7 @@ from adapters.accounts import Account
 from adapters.contract import Adapter, Context, JobRef, Observation, Options, SchedulerInfo, Submission, Traits
 from adapters.htcondor import commands, jobs, machines
 from adapters.launch.spool import discard_script, save_script
-from adapters.runner import Runner
+from adapters.runner import Runner, parsed
 from adapters.words import parts
 from schemas.drms import NativeSubmission
 from schemas.errors import DeniedByDrms, DrmCommunication, GatewayError, InvalidArgument
@@ -116,9 +116,7 @@ class HTCondorAdapter(Adapter):
 
     async def _jobs(self, *argv: str) -> list[Observation]:
         output = await self._ask([*argv, "-json", "-attributes", jobs.ATTRIBUTES])
-        if len(output) < 50_000:
-            return jobs.parse_jobs(output, time.time())
-        return await asyncio.to_thread(jobs.parse_jobs, output, time.time())
+        return await parsed(partial(jobs.parse_jobs, now=time.time()), output)
 
     async def control(self, action: Action, account: Account, refs: Sequence[JobRef]) -> None:
         command, condition = _CONTROL[action]
@@ -129,7 +127,7 @@ class HTCondorAdapter(Adapter):
 
     async def machines(self) -> list[MachineInfo]:
         output = await self._ask(["condor_status", "-json", "-attributes", machines.ATTRIBUTES])
-        return await asyncio.to_thread(machines.parse_machines, output)
+        return await parsed(machines.parse_machines, output)
 
     async def queues(self) -> list[QueueInfo]:
         return []

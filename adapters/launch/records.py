@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from adapters.accounts import Account
 from adapters.runner import Runner
+from adapters.words import parts
 from schemas.errors import TryLater
 from schemas.states import SubState
 
@@ -77,8 +78,8 @@ async def read_records(
 ) -> dict[str, Record]:
     """The records that exist. The claims of `revoke` are taken first, where they are free."""
     records: dict[str, Record] = {}
-    for at in range(0, len(job_ids) or 1, _NAMES_PER_COMMAND):
-        names = [f"!{name}" if name in revoke else name for name in job_ids[at : at + _NAMES_PER_COMMAND]]
+    for part in parts(job_ids, _NAMES_PER_COMMAND) or [[]]:
+        names = [f"!{name}" if name in revoke else name for name in part]
         result = await runner.run(["/bin/sh", "-c", _READ, f"{work_root}/records", *names], account)
         if result.status:
             raise TryLater(f"Cannot use {work_root} as {account.name}: {result.words}")
