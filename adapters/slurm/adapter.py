@@ -6,11 +6,12 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from adapters.accounts import Account, find_account
 from adapters.contract import Context, JobRef, Observation, SchedulerInfo, Submission, Traits
 from adapters.launch.script import Dialect, shell_source
-from adapters.runner import Overrides
+from adapters.runner import Overrides, parsed
 from adapters.slurm import commands, jobs, nodes
 from adapters.slurm.reservations import SlurmReservations
 from adapters.words import parts
@@ -117,7 +118,7 @@ class SlurmAdapter(SlurmReservations):
         return "jobs" in self._settings.get("PrivateData", "") and self.context.operator is None
 
     async def _squeue(self, only: str | None = None, asker: str | None = None) -> list[Observation]:
-        delimiter = f"|{secrets.token_urlsafe(6)}"
+        secret = secrets.token_urlsafe(6)
         argv = [
             "squeue",
             "--all",
@@ -128,10 +129,8 @@ class SlurmAdapter(SlurmReservations):
             *([only] if only else []),
         ]
         account = find_account(asker) if asker else None
-        output = await self.ask(argv, account, {"SQUEUE_FORMAT2": jobs.queue_format(delimiter)})
-        if len(output) < 50_000:
-            return jobs.parse_queue(output, delimiter)
-        return await asyncio.to_thread(jobs.parse_queue, output, delimiter)
+        output = await self.ask(argv, account, {"SQUEUE_FORMAT2": jobs.queue_format(secret)})
+        return await parsed(partial(jobs.parse_queue, secret=secret), output)
 
     async def recall(self, refs: Sequence[JobRef]) -> list[Observation]:
         if self._settings.get("AccountingStorageType") != "accounting_storage/slurmdbd":
@@ -139,12 +138,12 @@ class SlurmAdapter(SlurmReservations):
         numbers = defaultdict(set)
         for ref in refs:
             numbers[ref.account].add(ref.native_id.partition("_")[0])
-        found = []
+        found, release = [], nodes.release_of(self._settings.get("SLURM_VERSION", ""))
         for account, own in numbers.items():
             argv = ["sacct", "-nPXD", f"--format={jobs.ACCOUNTING_FIELDS}", f"--user={account}"]
             for part in parts(sorted(own)):
                 output = await self.ask([*argv, f"--jobs={','.join(part)}"], find_account(account))
-                found += jobs.parse_accounting(output)
+                found += jobs.parse_accounting(output, release)
         return found
 
     async def control(self, action: Action, account: Account, refs: Sequence[JobRef]) -> None:
@@ -170,7 +169,7 @@ class SlurmAdapter(SlurmReservations):
 
     async def machines(self) -> list[MachineInfo]:
         output = await self.ask(["scontrol", "--all", "--oneliner", "show", "node"])
-        return await asyncio.to_thread(nodes.parse_machines, output)
+        return await parsed(nodes.parse_machines, output)
 
     async def queues(self) -> list[QueueInfo]:
         return nodes.parse_queues(await self.ask(["scontrol", "--all", "--oneliner", "show", "partition"]))

@@ -1,22 +1,25 @@
 """Reads what squeue and sacct say of jobs."""
 
 import os
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 from adapters.contract import Observation
 from adapters.launch.records import CLAIM_LOST
-from adapters.slurm.nodes import expand_hosts
+from adapters.slurm.nodes import Release, expand_hosts
 from schemas.errors import DrmCommunication
 from schemas.states import ENDED, HELD, JobState, SubState
 
-_QUEUE_FIELDS = (
+_QUEUE_FORMAT = (
     "ArrayJobID ArrayTaskID HetJobID UserName Comment State Reason exit_code Partition NumCPUs NodeList "
     "SubmitTime StartTime EndTime RestartCnt Name"
 )
+_QUEUE_FIELDS = _QUEUE_FORMAT.split()
 ACCOUNTING_FIELDS = "JobID,User,State,ExitCode,Partition,NCPUS,NodeList,Submit,Start,End"
 
-_WAITING = ("PENDING", "REQUEUED", "REQUEUE_FED")
+_WAITING = ("PENDING", "REQUEUED", "REQUEUE_FED", "EXPEDITING")
 _HELD = ("REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT")
 _RUNNING = ("RUNNING", "CONFIGURING", "COMPLETING", "RESIZING", "SIGNALING", "STAGE_OUT")
 _STATES: dict[str, tuple[JobState, SubState | None]] = {
@@ -48,25 +51,27 @@ _REASONS = {
 }
 _INTERRUPTED = ("NODE_FAIL", "PREEMPTED", "REQUEUED", "RESIZING")
 _REQUEUE_TAKES = 3600
+_SHOWS_WHOLE_STATUS = (25, 11)  # Until then, sacct drops its highest bit.
 _LAUNCH_FAILURE = 53  # Slurm's error number 4021, shown as if it were a signal.
 
 
-def queue_format(delimiter: str) -> str:
-    """For SQUEUE_FORMAT2. Names and comments can imitate rows, so the delimiter must be unguessable."""
-    return ",".join(f"{field}:{delimiter}" for field in _QUEUE_FIELDS.split())
+def queue_format(secret: str) -> str:
+    """For SQUEUE_FORMAT2. Names and comments can imitate rows, so the ends of fields and rows must be unguessable."""
+    return f":|{secret},".join(_QUEUE_FIELDS) + f":/{secret}"
 
 
-def parse_queue(output: str, delimiter: str) -> list[Observation]:
-    fields = output.split(delimiter)
-    width = len(_QUEUE_FIELDS.split())
-    if len(fields) % width != 1:
+def _queue_rows(output: str, secret: str) -> Iterator[list[str]]:
+    *rows, rest = output.split(f"/{secret}")
+    if secret in rest or output.count(f"|{secret}") != len(rows) * (len(_QUEUE_FIELDS) - 1):
         raise DrmCommunication(f"The output of squeue is cut short or has other fields: {output[:80]!r}")
+    return (row.split(f"|{secret}") for row in rows)
+
+
+def parse_queue(output: str, secret: str) -> list[Observation]:
     jobs: dict[str, Observation] = {}
-    for at in range(0, len(fields) - 1, width):
-        (number, task, leader, user, comment, native_state, reason, code, queue, cpus, nodes, *rest) = fields[
-            at : at + width
-        ]
-        submitted, started, finished, restarts, name = rest
+    share = {"": ""}.setdefault  # The tasks of an array have the same texts, and the listing is kept.
+    for number, task, leader, user, comment, native_state, reason, code, queue, *rest in _queue_rows(output, secret):
+        cpus, nodes, submitted, started, finished, restarts, name = rest
         native_id = number.rpartition("\n")[2]  # After the line break, and any banner.
         if task.isdigit():
             native_id += f"_{task}"
@@ -76,15 +81,15 @@ def parse_queue(output: str, delimiter: str) -> list[Observation]:
         slots = int(cpus) if nodes and cpus.isdigit() else None
         job = Observation(
             native_id,
-            user,
-            None if comment == "(null)" else comment,
+            share(user, user),
+            None if comment == "(null)" else share(comment, comment),
             int(task) if task.isdigit() else 1,
             state,
-            native_state,
+            share(native_state, native_state),
             sub_state,
             annotation,
-            name,
-            queue,
+            share(name, name),
+            share(queue, queue),
             slots,
             _machines(nodes, slots),
             _instant(submitted),
@@ -107,10 +112,10 @@ def _one_job(leader: Observation, component: Observation) -> Observation:
     return leader._replace(slots=slots or None, machines=leader.machines + component.machines)
 
 
-def parse_accounting(output: str) -> list[Observation]:
+def parse_accounting(output: str, release: Release) -> list[Observation]:
     """Each attempt has a row, with a submit time of its own. The last gives the verdict, the first the time."""
     jobs: dict[str, list[Observation]] = defaultdict(list)
-    rows = filter(None, map(_accounting_row, output.splitlines()))
+    rows = filter(None, (_accounting_row(line, release) for line in output.splitlines()))
     for row in sorted(rows, key=lambda row: row.submitted_at or 0):
         same_id = jobs[row.native_id]
         if same_id and _is_next_attempt(same_id[-1], row):
@@ -126,7 +131,7 @@ def _is_next_attempt(earlier: Observation, row: Observation) -> bool:
     return earlier.native_state in _INTERRUPTED and pause < _REQUEUE_TAKES
 
 
-def _accounting_row(line: str) -> Observation | None:
+def _accounting_row(line: str, release: Release) -> Observation | None:
     """No field holds a user's text, so the plain delimiter will do."""
     fields = line.split("|")
     if len(fields) != ACCOUNTING_FIELDS.count(",") + 1:
@@ -138,9 +143,8 @@ def _accounting_row(line: str) -> Observation | None:
     if component not in ("", "0") or not (task + status + signal).isdigit():
         return None
     native_state = native_state.partition(" ")[0]  # As in "CANCELLED by 1001".
-    raw = str(int(signal) & 127 or int(status) << 8)
-    state, sub_state, annotation, exit_status, exit_signal = _interpret(native_state, "None", raw)
-    if sub_state == SubState.EXIT_STATUS and exit_status != CLAIM_LOST:  # sacct drops the highest bit.
+    state, sub_state, annotation, exit_status, exit_signal = _interpret(native_state, "None", code)
+    if sub_state == SubState.EXIT_STATUS and exit_status != CLAIM_LOST and release < _SHOWS_WHOLE_STATUS:
         annotation = f"The program exited with status {status} or {int(status) + 128}: Slurm's accounting mixes them."
         exit_status = None
     nodes = "" if nodes == "None assigned" else nodes
@@ -167,21 +171,27 @@ def _accounting_row(line: str) -> Observation | None:
 
 @lru_cache(1024)
 def _interpret(
-    native_state: str, reason: str, wait_status: str
+    native_state: str, reason: str, code: str
 ) -> tuple[JobState | None, SubState | None, str | None, int | None, int | None]:
     """State, sub-state, annotation, exit status and signal."""
     state, sub_state = _STATES.get(native_state, (None, None))
     if state == JobState.QUEUED or state in HELD:
         return *_why_waiting(state, sub_state, reason), None, None
-    if state not in ENDED or not wait_status.isdigit():
+    if state not in ENDED or (raw := _wait_status(code)) is None:
         return state, sub_state, None, None, None
-    raw = int(wait_status) & 0xFFFF
     if sub_state == SubState.EXIT_STATUS and os.WTERMSIG(raw) == _LAUNCH_FAILURE:
         return state, SubState.LAUNCH_FAILED, f"Slurm could not start the job: {reason}.", None, None
     if sub_state == SubState.EXIT_STATUS and os.WIFSIGNALED(raw):
         return state, SubState.SIGNAL, None, None, os.WTERMSIG(raw)
     ended_by_itself = sub_state in (None, SubState.EXIT_STATUS)
     return state, sub_state, None, os.WEXITSTATUS(raw) if ended_by_itself else None, None
+
+
+def _wait_status(code: str) -> int | None:
+    """From `STATUS:SIGNAL`, or from the number itself, which is what the squeue of older releases prints."""
+    if not (found := re.fullmatch(r"([0-9]+)(?::([0-9]+))?", code)):
+        return None
+    return int(code) & 0xFFFF if found[2] is None else int(found[2]) & 127 or (int(found[1]) & 255) << 8
 
 
 def _why_waiting(

@@ -6,6 +6,9 @@ import re
 from adapters.hardware import architecture, operating_system
 from schemas.machines import Attributes, MachineInfo, QueueInfo, Version
 
+Release = tuple[int, ...]
+"""Its year and month."""
+
 _PAIR = re.compile(r"(?:^| )([A-Z][A-Za-z_:/]*)=")
 _UNAVAILABLE = re.compile(r"DOWN|DRAIN|FAIL|FUTURE|MAINT|NOT_RESPONDING|UNKNOWN|INVAL|\*")
 _GPUS = re.compile(r"(?:^|,)gpu(?::[^:,(]*)??:([0-9]+)(?=[,(]|$)")
@@ -32,6 +35,10 @@ def _numbers(ranges: str) -> list[str]:
 def parse_settings(output: str) -> dict[str, str]:
     pairs = (line.partition("=") for line in output.splitlines())
     return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def release_of(version: str) -> Release:
+    return tuple(map(int, re.findall(r"[0-9]+", version)[:2]))
 
 
 def parse_objects(output: str, first_key: str) -> list[dict[str, str]]:

@@ -5,7 +5,7 @@ import re
 import time
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,13 +13,14 @@ from adapters.accounts import Account
 from adapters.contract import Adapter
 from adapters.reservations import Booking, Reserved, Reserving, Unavailable
 from adapters.runner import Overrides
-from adapters.slurm.nodes import expand_hosts, parse_objects, split_list
+from adapters.slurm.nodes import Release, expand_hosts, parse_objects, release_of, split_list
 from schemas.errors import InvalidArgument, TryLater
 from schemas.machines import MachineInfo
 
 # The options of a job that mean something for a reservation, by their names there.
 _OPTIONS = {"partition": "PartitionName", "constraint": "Features", "licenses": "Licenses"}
 _TAKEN = re.compile(r"nodes are busy|overlaps with another|not available|unavailable")
+_SPREADS_CORES_ITSELF = (23, 11)
 _RUNNING = ["squeue", "--all", "--noheader", "--states=R,S,ST,CG,CF", "--format=%N %C %e %v"]
 
 
@@ -77,7 +78,10 @@ class SlurmReservations(Adapter, Reserving):
         # Jobs go to the default partition unless they name another, so its hosts are tried first.
         usual = [machine for machine in machines if _in_partition(machine, [named] if named else partitions)]
         choices = [usual] if named else [usual, machines]
-        return dict.fromkeys(place for choice in choices for place in placements(booking.slots, choice, uses))
+        release = release_of((await self.describe()).version)
+        return dict.fromkeys(
+            place_words(cores, release) for choice in choices for cores in placements(booking.slots, choice, uses)
+        )
 
     async def unreserve(self, account: Account, native_id: str) -> None:
         try:
@@ -108,7 +112,7 @@ def create_argv(booking: Booking) -> list[str]:
     return argv
 
 
-def placements(slots: int, machines: Sequence[MachineInfo], uses: Sequence[Use]) -> Iterator[tuple[str, ...]]:
+def placements(slots: int, machines: Sequence[MachineInfo], uses: Sequence[Use]) -> Iterator[dict[str, int]]:
     """Cores on as few hosts as possible: first those that are surely free, and then those that may be."""
     for surely in (True, False):
         taken: Counter[str] = Counter()
@@ -123,8 +127,12 @@ def placements(slots: int, machines: Sequence[MachineInfo], uses: Sequence[Use])
                 cores[machine.name] = count
                 missing -= count * threads
         if missing <= 0:
-            hosts = [machine.name for machine in machines if machine.name in cores]  # In Slurm's own order.
-            yield f"Nodes={','.join(hosts)}", f"CoreCnt={','.join(str(cores[host]) for host in hosts)}"
+            yield {machine.name: cores[machine.name] for machine in machines if machine.name in cores}  # Slurm's order.
+
+
+def place_words(cores: Mapping[str, int], release: Release) -> tuple[str, ...]:
+    counts = [sum(cores.values())] if release >= _SPREADS_CORES_ITSELF else cores.values()
+    return f"Nodes={','.join(cores)}", f"CoreCnt={','.join(map(str, counts))}"
 
 
 def _slots(machine: MachineInfo) -> int:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adapters.slurm.nodes import release_of
 from tests.support.client import eventually, outcome, problem
 from tests.support.gateway import drms_table, running_gateway
 from tests.support.labs import private_lab
@@ -86,14 +87,17 @@ def test_accounting_refuses_bad_accounts_and_tells_how_purged_jobs_ended():
         gateway.start()
 
         ended = {name: api.wait(job) for name, job in jobs.items()}
-        # sacct shows a status of 128 or more less 128, so it can only narrow a status down to two.
-        statuses = {"exit 3": 3, "exit 200": 72, "rerun": 4, "task 1": 1, "task 2": 2, "components": 5}
+        # An older sacct shows a status of 128 or more less 128, so it can only narrow a status down to two.
+        exact = release_of(lab.run("sacct", "-V")) >= (25, 11)
+        statuses = {"exit 3": 3, "exit 200": 200, "rerun": 4, "task 1": 1, "task 2": 2, "components": 5}
         assert {name: outcome(job) for name, job in ended.items()} == {
             "success": ("DONE", None, 0, None),
             "killed": ("FAILED", "signal", None, "SIGKILL"),
             "node failure": ("FAILED", "node_failure", None, None),
             **dict.fromkeys(("cancelled", "held", "held task"), ("FAILED", "terminated", None, None)),
-            **dict.fromkeys(statuses, ("FAILED", "exit_status", None, None)),
+            **{name: ("FAILED", "exit_status", status if exact else None, None) for name, status in statuses.items()},
         }
         for name, status in statuses.items():
-            assert f"status {status} or {status + 128}" in ended[name]["annotation"]
+            assert (f"status {status}." if exact else f"status {status % 128} or {status % 128 + 128}") in ended[name][
+                "annotation"
+            ]

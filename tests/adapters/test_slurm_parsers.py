@@ -1,4 +1,4 @@
-"""Slurm's output, as Slurm 22.05 printed it, and as sites and later releases change it."""
+"""Slurm's output, as Slurm 22.05 and 25.11 printed it, and as sites and later releases change it."""
 
 import pytest
 
@@ -8,12 +8,12 @@ from adapters.slurm.jobs import parse_accounting, parse_queue
 from adapters.slurm.nodes import expand_hosts
 from schemas.errors import DeniedByDrms, DrmCommunication, InvalidArgument, TryLater
 
-D = "|x9"
+SECRET = "x9"
 
 
 def row(state, reason="None", code=0, number=17, task="N/A", leader="N/A", nodes="n1", name="job"):
     fields = [number, task, leader, "alice", "bg1-2", state, reason, code, "batch", 2, nodes, 100, 110, 120, 0, name]
-    return "".join(f"{field}{D}" for field in fields) + "\n"
+    return f"|{SECRET}".join(map(str, fields)) + f"/{SECRET}\n"
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,10 @@ def row(state, reason="None", code=0, number=17, task="N/A", leader="N/A", nodes
         (row("FAILED", "NonZeroExitCode", 768), ("FAILED", "exit_status", 3, None)),
         (row("FAILED", "JobLaunchFailure", 9), ("FAILED", "signal", None, 9)),
         (row("FAILED", "JobLaunchFailure", 4021), ("FAILED", "launch_failed", None, None)),
+        (row("COMPLETED", code="0:0"), ("DONE", None, 0, None)),
+        (row("FAILED", "NonZeroExitCode", "137:0"), ("FAILED", "exit_status", 137, None)),
+        (row("FAILED", "RaisedSignal", "0:9"), ("FAILED", "signal", None, 9)),
+        (row("FAILED", "JobLaunchFailure", "0:53"), ("FAILED", "launch_failed", None, None)),
         (row("OUT_OF_MEMORY", "OutOfMemory", 253), ("FAILED", "memory_limit", None, None)),
         (row("TIMEOUT", "TimeLimit", 15), ("FAILED", "wallclock_limit", None, None)),
         (row("CANCELLED", nodes=""), ("FAILED", "terminated", None, None)),
@@ -37,15 +41,15 @@ def row(state, reason="None", code=0, number=17, task="N/A", leader="N/A", nodes
     ],
 )
 def test_states(line, expected):
-    (job,) = parse_queue(line, D)
+    (job,) = parse_queue(line, SECRET)
     assert (job.state, job.sub_state, job.exit_status, job.signal) == expected
 
 
 def test_ids_survive_banners_and_names_that_imitate_rows():
-    name = row("COMPLETED", number=99).replace(D, "|")
+    name = row("COMPLETED", number=99).replace(SECRET, "")
     output = "CLUSTER: west\n" + row("RUNNING", name=name) + row("RUNNING", number=18, task=4, nodes="n[1-2]")
     output += row("RUNNING", number=21, leader=20, nodes="n3") + row("RUNNING", number=20, leader=20)
-    assert [(job.native_id, job.task, job.machines) for job in parse_queue(output, D)] == [
+    assert [(job.native_id, job.task, job.machines) for job in parse_queue(output, SECRET)] == [
         ("17", 1, (("n1", 2),)),
         ("18_4", 4, (("n1", None), ("n2", None))),
         ("20", 1, (("n1", 2), ("n3", 2))),
@@ -54,14 +58,19 @@ def test_ids_survive_banners_and_names_that_imitate_rows():
 
 def test_a_listing_that_is_cut_short_is_no_listing():
     with pytest.raises(DrmCommunication):
-        parse_queue(row("RUNNING")[:40], D)
+        parse_queue(row("RUNNING")[:40], SECRET)
 
 
 def test_accounting_skips_steps_ranges_and_live_jobs():
     states = {"5_1": "CANCELLED by 1001|0:15", "5_[2-9%1]": "PENDING|0:0", "6+0": "FAILED|3:0", "6+1": "COMPLETED|0:0"}
     output = "".join(f"{name}|alice|{state}|batch|1|n1|100|110|120\n" for name, state in states.items())
-    found = [(job.native_id, job.sub_state, job.exit_status) for job in parse_accounting(output)]
+    found = [(job.native_id, job.sub_state, job.exit_status) for job in parse_accounting(output, (22, 5))]
     assert found == [("5_1", "terminated", None), ("6", "exit_status", None)]
+
+
+def test_accounting_gives_the_exit_status_since_it_shows_all_of_it():
+    (job,) = parse_accounting("8|alice|FAILED|200:0|batch|1|n1|100|110|120\n", (25, 11))
+    assert (job.exit_status, job.annotation) == (200, None)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +83,7 @@ def test_accounting_skips_steps_ranges_and_live_jobs():
     ids=["rerun", "still running", "recycled id"],
 )
 def test_accounting_has_a_row_for_each_attempt(second_row, expected):
-    jobs = parse_accounting(f"8|alice|NODE_FAIL|0:0|batch|1|n2|100|110|120\n8|alice|{second_row}\n")
+    jobs = parse_accounting(f"8|alice|NODE_FAIL|0:0|batch|1|n2|100|110|120\n8|alice|{second_row}\n", (22, 5))
     assert [(job.native_state, job.submitted_at, job.restarts) for job in jobs] == expected
 
 

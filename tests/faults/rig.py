@@ -1,7 +1,6 @@
 """Real things that can be made to fail: a Slurm controller, its sbatch, a disk, and a shared folder's cache."""
 
 import errno
-import os
 import re
 import secrets
 import shutil
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from adapters.runner import DEFAULT_PATH
 from tests.support.client import eventually
 from tests.support.gateway import drms_table
 from tests.support.labs import open_folder, private_lab
@@ -132,7 +132,7 @@ class Cluster:
         self.run = lab.run
 
     def table(self, **settings):
-        path = f"{self.sbatch.folder}:{os.defpath}"
+        path = f"{self.sbatch.folder}:{DEFAULT_PATH}"
         return drms_table("slurm", self.lab, env={"PATH": path}, **{"poll_interval": 1} | settings)
 
     def queue(self, *fields, states="all"):
@@ -188,7 +188,7 @@ class Cluster:
     def _start_controller(self):
         """Not with the lab's script, which waits for healthy nodes: a crash can leave them otherwise."""
         with (self.lab.folder / "log" / "slurmctld.log").open("a") as log:
-            command = [shutil.which("slurmctld", path="/usr/sbin"), "-D"]
+            command = [shutil.which("slurmctld", path="/usr/local/sbin:/usr/sbin"), "-D"]
             self._process = subprocess.Popen(command, env=self.lab.env, cwd="/", stdout=log, stderr=log)
         born = Path(f"/proc/{self._process.pid}/stat").read_text().split()[21]
         (self.lab.folder / "run" / "slurmctld").write_text(f"{self._process.pid} {born}\n")

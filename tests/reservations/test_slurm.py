@@ -7,7 +7,8 @@ import httpx
 import pytest
 
 from adapters.runner import DEFAULT_PATH
-from adapters.slurm.reservations import Use, placements
+from adapters.slurm.nodes import release_of
+from adapters.slurm.reservations import Use, place_words, placements
 from schemas.machines import MachineInfo
 from tests.conformance.test_reservations import HOUR, RESERVER, ask, delete, path, reserve
 from tests.support.client import body, eventually, problem
@@ -108,6 +109,13 @@ def test_slots_are_gathered_from_a_subset_of_machines(alice):
 
 def test_placements_count_cores_and_first_avoid_hosts_in_doubt():
     machines = [MachineInfo(name=name, available=True, threads_per_core=2, attributes={"slots": 8}) for name in "abc"]
-    assert list(placements(3, machines, []))[:1] == [("Nodes=a", "CoreCnt=2")]
-    assert list(placements(11, machines, [Use(["a", "b"], 8, 0)])) == [("Nodes=a,c", "CoreCnt=2,4")]
+    assert list(placements(3, machines, []))[:1] == [{"a": 2}]
+    assert list(placements(11, machines, [Use(["a", "b"], 8, 0)])) == [{"a": 2, "c": 4}]
     assert list(placements(25, machines, [])) == []
+
+
+@pytest.mark.parametrize(
+    ("version", "counts"), [("22.05.8", "2,4"), ("23.02.7", "2,4"), ("23.11.0", "6"), ("26.05.3", "6")]
+)
+def test_cores_are_asked_for_as_the_release_wants(version, counts):
+    assert place_words({"a": 2, "c": 4}, release_of(version)) == ("Nodes=a,c", f"CoreCnt={counts}")
