@@ -76,7 +76,7 @@ def _verdict(record: Mapping[str, str], failed: int, status: int, signal: int | 
         return SubState.NODE_FAILURE, f"Grid Engine lost the job on its machine (failed {words})."
     if failed not in (_LIMIT, _SIGNALLED):
         return SubState.LAUNCH_FAILED, f"Grid Engine could not start the job (failed {words})."
-    if failed == _LIMIT:
+    if failed == _LIMIT or record.get("deleted_by", "").startswith("execd@"):  # Version 9 says the second.
         return _limit(record, queue)
     if signal == SIGXCPU or (signal == SIGKILL and _used_its_cpu(record, queue)):
         return SubState.CPU_LIMIT, "Grid Engine ended the job at its limit of CPU time."
@@ -93,6 +93,9 @@ def _limit(record: Mapping[str, str], queue: Queue) -> Verdict:
         return SubState.CPU_LIMIT, "Grid Engine ended the job at its limit of CPU time."
     if record.get("arid", "").isdigit():
         return SubState.RESERVATION_ENDED, "Grid Engine ended the job with its reservation."
+    # Version 9 shows only the command line, and so hides the limits that were set in another way.
+    if "category" not in record and not re.search(r"[ ,]h_(vmem|rss)=", record.get("submit_cmd_line", "")):
+        return SubState.TERMINATED, "Grid Engine ended the job at a limit of time or memory, and does not say which."
     return SubState.MEMORY_LIMIT, "Grid Engine ended the job at a limit that was not one of time: most likely h_vmem."
 
 

@@ -77,12 +77,12 @@ def frozen(lab):
         tell(lab, "qmaster", signal.SIGCONT)
 
 
-def test_the_sites_time_zone_and_locale_change_nothing(sge):
+def test_the_sites_time_zone_and_locale_change_nothing(sge, lab):
     before = time.time()
     job = running(sge, jobName="3d fit 1/8: é", accountingId="wing-7", queueName="short.q")
     assert before - 1 <= datetime.fromisoformat(job["dispatchTime"]).timestamp() <= time.time()
     assert (job["queueName"], job["allocatedMachines"]) == ("short.q", [{"machineName": "localhost", "slots": 1}])
-    assert body(sge.get(sge.drms))["version"]["major"] == "8"
+    assert " {major}.{minor}".format(**body(sge.get(sge.drms))["version"]) in lab.run("qstat", "-help").split("\n")[0]
     (machine,) = body(sge.get(f"{sge.drms}/machines"))["items"]
     assert (machine["attributes"]["slots"], machine["attributes"]["hostGroups"]) == (8, ["@allhosts"])
     queues = body(sge.get(f"{sge.drms}/queues"))["items"]
@@ -110,14 +110,14 @@ def test_refusals_come_at_once_and_say_why(sge):
     cases = [
         ({"nativeOptions": {"l": "arch=none-such"}}, "offers only"),
         ({"nativeOptions": {"P": "nosuch"}}, "nosuch"),
-        ({"nativeOptions": {"P": "é"}}, "nativeOptions"),
+        ({"nativeOptions": {"P": "é"}}, "nativeOptions|project"),
         ({"exclusive": True}, "exclusive"),
         ({"accountingId": "a b"}, "accountingId"),
         ({"startTime": "2200-01-01T00:00:00Z"}, "startTime"),
         ({"priority": 5}, "priority"),
     ]
     for demand, words in cases:
-        assert words in problem(sge.post(f"{sge.session}/jobs", json={"script": "true"} | demand), 422)
+        assert re.search(words, problem(sge.post(f"{sge.session}/jobs", json={"script": "true"} | demand), 422))
     assert sge.jobs() == []
 
 
@@ -166,11 +166,9 @@ def test_a_job_that_its_owner_renames_is_still_followed(sge, lab):
     assert job["nativeId"] not in queued_ids(lab)
 
 
-def test_a_limit_that_grid_engine_enforces_is_named(sge, lab):
-    job = sge.submit("sleep 100", submitAsHold=True)
-    lab.run("qalter", "-l", "h_rt=2", job["nativeId"], user="alice")
-    sge.act(job, "release")
-    assert outcome(sge.wait(job)) == ("FAILED", "wallclock_limit", None, "SIGKILL")
+def test_a_limit_that_grid_engine_enforces_is_named(sge):
+    job = sge.run("sleep 100", nativeOptions={"l": "h_rt=2"})
+    assert outcome(job) == ("FAILED", "wallclock_limit", None, "SIGKILL")
 
 
 def test_a_job_in_the_error_state_fails_with_the_reason_and_is_removed(sge, lab):

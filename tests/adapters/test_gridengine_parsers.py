@@ -179,27 +179,21 @@ def test_failed_outranks_an_exit_status_of_0(failed, expected):
     assert (job.state, job.sub_state) == expected
 
 
-def test_accounting_in_the_layout_of_version_9():
-    """Not recorded: it follows the format strings of that version's qacct."""
-    fields = {
-        "qname": "all.q",
-        "hostname": "n1",
-        "owner": "alice",
-        "jobname": "a.gw1-ab12",
-        "jobnumber": "7",
-        "taskid": "undefined",
-        "pe_taskid": "NONE",
-        "qsub_time": "2027-01-02 12:00:00.500000",
-        "submit_cmd_line": "qsub -l h_rt=65",
-        "start_time": "-/-",
-        "slots": "1",
-        "ru_wallclock": "66",
-        "failed": "37  : qmaster enforced h_rt, h_cpu, or h_vmem limit",
-        "exit_status": "137",
-    }
-    records = [fields, fields | {"pe_taskid": "1.n2", "failed": "0", "exit_status": "0"}]
-    job = accounted("".join(f"{key:<35}{value:<20}\n" for record in records for key, value in record.items()))["a"]
-    assert (job.sub_state, job.submitted_at, job.started_at) == ("wallclock_limit", NOON + 0.5, None)
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("", "", "wallclock_limit"),
+        ("h_rt=2", "h_vmem=1M", "memory_limit"),
+        ("-l h_rt=2", "", "terminated"),
+        ("execd@", "alice@", "terminated"),
+    ],
+)
+def test_accounting_of_version_9(old, new, cause):
+    text = recorded("qacct-9.txt").replace(old, new)
+    of_a_parallel_task = re.sub(r"(pe_taskid +)NONE", r"\g<1>1.n2", text).replace("100 : assumedly after job", "0")
+    (job,) = accounted(text + of_a_parallel_task).values()
+    assert (job.sub_state, job.signal) == (cause, 9)
+    assert job.submitted_at < job.started_at < job.finished_at
 
 
 def test_a_machine():
