@@ -35,10 +35,16 @@ _LINGER = 0.01
 class _Lane(NamedTuple):
     id: int
     account: str
-    is_array: bool
     packs: bool
     """Whether its jobs may share native arrays."""
     max_parallel: int | None
+    changed: Bell
+
+
+class _Round(NamedTuple):
+    groups: list[Group]
+    limit: int | None
+    """How many of their jobs may run at once."""
 
 
 class Dispatcher:
@@ -54,25 +60,31 @@ class Dispatcher:
 
     async def _drain(self, lane: int) -> None:
         db = self._term.db
-        if session := await db.peek(sessions.get_session, lane):
-            await self._feed(_Lane(lane, session.account, False, session.pack_jobs, None))
-        elif (array := await db.peek(arrays.get_array, lane)) and array.building_at is None:
-            await self._feed(_Lane(lane, array.account, True, True, array.max_parallel))
+        with self._term.hub.listen(lane) as changed:
+            if session := await db.peek(sessions.get_session, lane):
+                await self._feed_session(_Lane(lane, session.account, session.pack_jobs, None, changed))
+            elif (array := await db.peek(arrays.get_array, lane)) and array.building_at is None:
+                await self._feed_array(_Lane(lane, array.account, True, array.max_parallel, changed))
 
-    async def _feed(self, lane: _Lane) -> None:
-        previous: list[asyncio.Task[None]] | None = None
-        with self._term.hub.listen(lane.id) as changed:
-            while next_round := await self._next_round(lane, changed):
-                groups, limit = next_round
-                if lane.max_parallel or (lane.is_array and previous is None):
-                    groups = groups[:1]  # If an array's first group is refused, the others need not be tried.
-                started = [await self._start(group) for group in await self._handover.mark(groups, limit)]
-                if lane.packs:  # Submits that arrive meanwhile are packed; an array's next group is prepared.
-                    overlaps = previous is not None and lane.is_array and not lane.max_parallel
-                    await asyncio.gather(*(previous or () if overlaps else started), return_exceptions=True)
-                if lane.packs and not lane.is_array:
-                    await self._linger(lane, answered=sum(len(group.jobs) for group in groups))
-                previous = started
+    async def _feed_session(self, lane: _Lane) -> None:
+        while due := await self._next_round(lane):
+            submits = await self._hand_over(due)
+            if lane.packs:  # The jobs that arrive meanwhile make the next group.
+                await asyncio.gather(*submits, return_exceptions=True)
+                await self._linger(lane, answered=sum(len(group.jobs) for group in due.groups))
+
+    async def _feed_array(self, lane: _Lane) -> None:
+        """Under maxParallel each group goes alone. So does the first: if that is refused, no other need be tried."""
+        alone = True
+        earlier: list[asyncio.Task[None]] = []
+        while due := await self._next_round(lane):
+            submits = await self._hand_over(due._replace(groups=due.groups[:1]) if alone else due)
+            # Otherwise the next round is prepared while the scheduler takes this one.
+            await asyncio.gather(*(submits if alone else earlier), return_exceptions=True)
+            alone, earlier = bool(lane.max_parallel), submits
+
+    async def _hand_over(self, due: _Round) -> list[asyncio.Task[None]]:
+        return [await self._start(group) for group in await self._handover.mark(due.groups, due.limit)]
 
     async def _linger(self, lane: _Lane, answered: int) -> None:
         """Clients that have just been answered mostly submit again at once, and can join those who wait."""
@@ -83,8 +95,8 @@ class Dispatcher:
             while await db.peek(ready.count, FEW) < expected and await arrivals.wait(until - time.monotonic()):
                 pass
 
-    async def _next_round(self, lane: _Lane, changed: Bell) -> tuple[list[Group], int | None] | None:
-        """Once any may go: some groups, and how many of their jobs may run at once. None if the lane is empty."""
+    async def _next_round(self, lane: _Lane) -> _Round | None:
+        """Waits until any job may go. None if the lane is empty."""
         term, db, throttled = self._term, self._term.db, 0
         while True:
             resting = self._handover.resting_queues(lane.id)
@@ -102,11 +114,11 @@ class Dispatcher:
             size, limit = await self._allowance(ready, lane.max_parallel, min(room, most))
             if size:
                 rows = await (db.read if size > FEW or resting else db.peek)(ready.oldest, size)
-                return await self._groups(_first_bytes(rows), scheduler, size if lane.packs else 1), limit
+                return _Round(await self._groups(_first_bytes(rows), scheduler, size if lane.packs else 1), limit)
             if not room and throttled != count:
                 throttled = count
                 await term.amend(await db.read(work.on_their_way, ready.drms, lane.id), _throttle)
-            await changed.wait(1)
+            await lane.changed.wait(1)
             await asyncio.sleep(0.05)  # Let more of the running ones end, for a larger group.
 
     async def _allowance(self, ready: work.Ready, max_parallel: int | None, most: int) -> tuple[int, int | None]:
