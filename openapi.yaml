@@ -5920,7 +5920,9 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/JobTemplate'
+              anyOf:
+              - $ref: '#/components/schemas/JobTemplate'
+              - $ref: '#/components/schemas/ArrayRequest'
           application/xml:
             schema:
               type: string
@@ -7386,6 +7388,11 @@ components:
           items:
             type: string
           type: array
+        jobCategoryDescriptions:
+          additionalProperties:
+            type: string
+          type: object
+          description: What the site says that each is for, where it says anything.
         applications:
           items:
             $ref: '#/components/schemas/ApplicationInfo'
@@ -7427,6 +7434,7 @@ components:
       - drmaaVersion
       - capabilities
       - jobCategories
+      - jobCategoryDescriptions
       - applications
       - supportedAttributes
       - unsupportedAttributes

@@ -54,6 +54,8 @@ class DrmsInfo(Model):
     drmaa_version: Version
     capabilities: list[Capability]
     job_categories: list[str]
+    job_category_descriptions: dict[str, str]
+    """What the site says that each is for, where it says anything."""
     applications: list[ApplicationInfo]
     supported_attributes: list[str]
     """The JobTemplate attributes that are honoured here."""

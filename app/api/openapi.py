@@ -12,6 +12,9 @@ from app.api.problems import MEDIA_TYPE
 from schemas.base import Model
 from schemas.errors import Problem
 
+Body = type[Model] | tuple[type[Model], ...] | None
+"""A model, one of several, or text."""
+
 BODIES: set[type[Model]] = {Problem}
 """The models that routes read or write without FastAPI's knowledge."""
 
@@ -39,6 +42,15 @@ _ERRORS = {
 
 def reference(model: type[Model]) -> dict[str, str]:
     return {"$ref": _SCHEMAS + model.__name__}
+
+
+def body_schema(body: Body) -> dict[str, Any]:
+    if body is None:
+        return {"type": "string"}
+    if isinstance(body, tuple):
+        return {"anyOf": list(map(body_schema, body))}
+    BODIES.add(body)
+    return reference(body)
 
 
 def describe_api(app: FastAPI) -> dict[str, Any]:

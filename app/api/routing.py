@@ -12,7 +12,7 @@ from starlette.types import Scope as AsgiScope
 
 from app.api.call import Call
 from app.api.guard import CALLER, guarded
-from app.api.openapi import BODIES, reference
+from app.api.openapi import Body, body_schema
 from app.api.policy import policy_of
 from schemas.base import Model
 from schemas.identity import Scope
@@ -40,7 +40,7 @@ def operation(
     scope: Scope | None,
     *errors: int,
     answers: Mapping[int, type[Model] | None] | None = None,
-    bodies: Mapping[str, type[Model] | None] | None = None,
+    bodies: Mapping[str, Body] | None = None,
     creates: bool = False,
     submits: bool = False,
     large: bool = False,
@@ -49,16 +49,13 @@ def operation(
 
     `scope` is what the token needs, or None for any valid token. `errors` are the statuses beyond those that
     every route has. `answers` are further successes, and `bodies` the media types of a body that the route
-    reads itself, with None for text. `large` raises the limit on the body to that of arrays.
+    reads itself. `large` raises the limit on the body to that of arrays.
     """
     extra: dict[str, Any] = {"security": [{"bearer": [scope.value] if scope else []}]}
     if creates or submits:
         extra["parameters"] = [_IDEMPOTENCY_KEY, _PREFER] if submits else [_IDEMPOTENCY_KEY]
     if bodies:
-        BODIES.update(model for model in bodies.values() if model)
-        content = {
-            kind: {"schema": reference(model) if model else {"type": "string"}} for kind, model in bodies.items()
-        }
+        content = {kind: {"schema": body_schema(body)} for kind, body in bodies.items()}
         extra["requestBody"] = {"required": True, "content": content}
     if large:
         extra["x-large-body"] = True

@@ -10,6 +10,7 @@ from app.services.access import own_job
 from app.services.dry_run import dry_run
 from app.services.jobs import shown_template
 from app.translate import jsdl
+from schemas.arrays import ArrayRequest
 from schemas.drms import Translation
 from schemas.errors import InvalidArgument
 from schemas.identity import Scope
@@ -25,7 +26,7 @@ class XmlResponse(Response):
 @router.post(
     DRMS + "/translate",
     response_model=Translation,
-    **operation(Scope.READ, bodies={"application/json": JobTemplate, **JSDL_BODIES}, large=True),
+    **operation(Scope.READ, bodies={"application/json": (JobTemplate, ArrayRequest), **JSDL_BODIES}, large=True),
 )
 async def translate_document(call: Call, drms: DrmsName, options: JsdlQuery) -> Response:
     """Try a template, an array request or JSDL without running it. Whatever would stop it is in `problems`."""

@@ -58,6 +58,9 @@ async def describe_drms(site: Site) -> DrmsInfo:
         drmaa_version=Version(major="2", minor="2"),
         capabilities=capabilities if site.why_no_reservations() else [*capabilities, *_RESERVING],
         job_categories=list(site.settings.categories),
+        job_category_descriptions={
+            name: category.description for name, category in site.settings.categories.items() if category.description
+        },
         applications=[
             ApplicationInfo(name=application.name, version=application.version, description=application.description)
             for application in site.settings.applications

@@ -13,7 +13,7 @@ from tests.support.labs import ROOT
 XML = {"Content-Type": "application/xml"}
 CORPUS = ROOT.parent / "shared" / "jsdl-corpus"
 CATEGORIES = {
-    "gpu": {"native_options": {"gres": "gpu:1"}},
+    "gpu": {"description": "One GPU", "native_options": {"gres": "gpu:1"}},
     "mpi": {"launcher": ["srun"], "spmd_variations": ["MPI"]},
 }
 
@@ -102,6 +102,7 @@ def test_every_file_of_the_corpus_gets_an_answer(local):
 def test_a_staged_sweep_a_gpu_category_and_an_spmd_job_run_on_slurm():
     with running_gateway({"cluster": drms_table("slurm", categories=CATEGORIES)}) as gateway:
         api = gateway.client()
+        assert body(api.get(api.drms))["jobCategoryDescriptions"] == {"gpu": "One GPU"}
         body(api.put(f"{api.session}/files/in.txt", content="a\nb\nc\n"), 200, 201, 204)
         staging = """<DataStaging><FileName>in</FileName><Source><URI>in.txt</URI></Source></DataStaging>
           <DataStaging><FileName>stdout</FileName><Target><URI>out/N</URI></Target></DataStaging>"""

@@ -12,6 +12,7 @@ export function composer(drms, query, signal) {
   const supports = (attribute) => drms.supportedAttributes.includes(attribute);
   const queues = get(`${drmsPath(drms.name)}/queues`, {}, signal).then(({ items }) => items.map((queue) => queue.name));
   const amount = (placeholder) => [input({ placeholder, inputmode: "numeric" }), { read: readCount }];
+  const described = (name) => [name, [name, drms.jobCategoryDescriptions[name]].filter(Boolean).join(": ")];
   const script = editor({ rows: 9, placeholder: '#!/bin/sh\necho "Hello from $(hostname)"' });
 
   const element = h(
@@ -28,7 +29,7 @@ export function composer(drms, query, signal) {
         form.add("minPhysMemory", "Memory on each host", input({ placeholder: "4G" }), { read: readMemory }),
       supports("nodes") && form.add("nodes", "Hosts", ...amount("Any")),
       drms.jobCategories.length > 0 &&
-        form.add("jobCategory", "Category", select([["", "None"], ...drms.jobCategories])),
+        form.add("jobCategory", "Category", select([["", "None"], ...drms.jobCategories.map(described)])),
       query.reservation && form.add("reservationId", "Reservation", input({ value: query.reservation })),
     ),
     h("h3", "Run it many times"),
