@@ -182,8 +182,9 @@ class Runner:
         if account.uid == os.geteuid():
             return _Command(list(argv), env)
         if os.geteuid() == 0:
-            groups = ",".join(map(str, account.groups))
-            switch = [f"--reuid={account.uid}", f"--regid={account.gid}", f"--groups={groups}"]
+            # Without the sign, setpriv would prefer an account or a group that has these digits as its name.
+            groups = ",".join(f"+{gid}" for gid in account.groups)
+            switch = [f"--reuid=+{account.uid}", f"--regid=+{account.gid}", f"--groups={groups}"]
             return _Command([_system_tool("setpriv"), *switch, "--", *argv], env)
         if timeout:  # We may not signal another account's process.
             argv = [_system_tool("timeout"), "-s", "KILL", f"{timeout + 1:g}", *argv]
