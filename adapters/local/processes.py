@@ -10,6 +10,7 @@ from adapters.accounts import Account, find_account
 from adapters.launch.script import PROCESS_FUNCTIONS
 from adapters.local.job import LocalJob
 from adapters.runner import Runner
+from adapters.words import parts
 from schemas.errors import DeniedByDrms, TryLater
 from schemas.states import JobState
 
@@ -52,8 +53,7 @@ async def signal_trees(
 ) -> None:
     """Run functions of `processes.sh` on jobs, given by id and the pid of their session, or 0."""
     calls = "".join(f'{command} "$1" "$2"\n' for command in commands)
-    for at in range(0, len(jobs), _JOBS_PER_COMMAND):
-        part = jobs[at : at + _JOBS_PER_COMMAND]
+    for part in parts(jobs, _JOBS_PER_COMMAND):
         roots = " ".join(str(pid) for _, pid in part if pid)
         argv = ["/bin/sh", "-s", roots, " ".join(job_id for job_id, _ in part)]
         result = await runner.run(argv, account, input=f"{PROCESS_FUNCTIONS}{calls}exit 0\n".encode())
