@@ -5,24 +5,14 @@ python -m benchmarks.cli [JOBS]
 The commands run with no settings, which is the slower way, since each signs its own token.
 """
 
-import os
-import resource
-import statistics
 import sys
 import time
-from collections import defaultdict
 
 from app.cli.main import SECTIONS
+from benchmarks.report import ROUNDS, Report
 from tests.cli.terminal import Terminal
 from tests.support.gateway import running_gateway
 from tests.support.labs import OWN_ACCOUNT
-
-ROUNDS = int(os.environ.get("ROUNDS", 5))
-
-
-def children_cpu():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def one_round(timed, api):
@@ -57,7 +47,8 @@ def one_round(timed, api):
 
 
 def main(count):
-    times, cpu = defaultdict(list), defaultdict(list)
+    report, untimed = Report(), {command.name for commands in SECTIONS.values() for command in commands}
+    untimed -= {command.name for command in SECTIONS["Administration"]}
     with running_gateway() as gateway:
         api = gateway.client(user=OWN_ACCOUNT, session="default")
         api.submit_array(jobTemplate={"script": "true", "submitAsHold": True}, beginIndex=1, endIndex=count)
@@ -66,25 +57,18 @@ def main(count):
         (gateway.folder / "job.yaml").write_text("remoteCommand: hostname\n")
 
         def timed(command, *ids):
-            began, used = time.perf_counter(), children_cpu()
+            began = time.perf_counter()
             output = terminal(*command.split(), *ids).stdout
-            times[command].append((time.perf_counter() - began) * 1000)
-            cpu[command].append((children_cpu() - used) * 1000)
+            report.add(command, "ms", f"{count:,} jobs", (time.perf_counter() - began) * 1000)
+            untimed.discard(command.split()[0])
             return output.strip()
 
         one_round(timed, api)  # This writes the bytecode, as an installation does.
-        times.clear()
-        cpu.clear()
+        report = Report()
         for _ in range(ROUNDS):
             one_round(timed, api)
-    clients = {
-        command.name for title, commands in SECTIONS.items() if title != "Administration" for command in commands
-    }
-    assert not (untimed := clients - {command.split()[0] for command in times}), untimed
-    print(f"Milliseconds with {count:,} jobs: the median of {ROUNDS} rounds, the least, the most, and CPU time")
-    for command, values in times.items():
-        figures = (statistics.median(values), min(values), max(values), statistics.median(cpu[command]))
-        print(f"{command:<36}" + "".join(f"{figure:7.0f}" for figure in figures))
+    assert not untimed, untimed
+    report.print()
 
 
 if __name__ == "__main__":

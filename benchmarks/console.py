@@ -3,17 +3,17 @@
 python -m benchmarks.console [JOBS [TASKS]]
 """
 
-import statistics
 import sys
 import time
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.report import ROUNDS, Report
 from tests.console.browser import Console, chromium
 from tests.support.client import Client
 from tests.support.gateway import drms_table, running_gateway
 
-REPEATS = 5
+figures = Report()
 # The time, from the start of navigation, of the frame that follows the first row.
 NOTE_FIRST_ROW = """window.firstRow = new Promise((resolve) => new MutationObserver((_, observer) => {
     if (!document.querySelector("tbody .row-link")) return;
@@ -34,8 +34,8 @@ NEXT_PAINT = "() => new Promise((resolve) => requestAnimationFrame(() => setTime
 
 
 def report(name: str, milliseconds: list[float]) -> None:
-    median, worst = statistics.median(milliseconds), max(milliseconds)
-    print(f"{name}: median {median:.0f} ms, worst {worst:.0f} ms, of {len(milliseconds)}", flush=True)
+    for value in milliseconds:
+        figures.add(name, "ms", "batchgate", value)
 
 
 def first_view(browser: Browser, api: Client, place: str) -> float:
@@ -71,7 +71,6 @@ def watch_array(browser: Browser, api: Client, tasks: int) -> None:
         ended = time.perf_counter()
         gaps = page.evaluate("gaps")
         page.locator(".task-grid a:not([data-tone=good])").first.wait_for(state="detached")
-        print(f"The array ran for {ended - began:.1f} s")
         report("From its end to a grid that is all done", [(time.perf_counter() - ended) * 1000])
         report("From a key to the next paint", keys)
         report("Between frames", gaps)
@@ -87,8 +86,9 @@ def main(jobs: int = 100_000, tasks: int = 5000) -> None:
         while api.read(held)["counts"] != {"FAILED": jobs}:
             time.sleep(1)
         for name, place in {"all sessions": "", "the session": f"#/local/jobs?session={api.session_name}"}.items():
-            report(f"First view of {name}, {jobs:,} jobs", [first_view(browser, api, place) for _ in range(REPEATS)])
+            report(f"First view of {name}, {jobs:,} jobs", [first_view(browser, api, place) for _ in range(ROUNDS)])
         watch_array(browser, api, tasks)
+    figures.print()
 
 
 if __name__ == "__main__":

@@ -2,12 +2,10 @@
 
 import signal
 import socket
-import statistics
 import time
 from contextlib import ExitStack
 
-import click
-
+from benchmarks.report import ROUNDS, Report
 from tests.support.client import eventually, path_of
 from tests.support.gateway import running_gateway
 
@@ -43,17 +41,10 @@ def shutdown():
         return gateway.stop()
 
 
-@click.command(help=__doc__)
-@click.option("--repeat", default=5, show_default=True)
-def main(repeat):
-    trials = {
-        f"takeover after {how.name}": lambda how=how: takeover(how)
-        for how in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP)
-    }
-    for name, trial in (trials | {f"shutdown with {_PARKED} parked clients": shutdown}).items():
-        seconds = [trial() for _ in range(repeat)]
-        click.echo(f"{name}: median {statistics.median(seconds):.2f} s, at most {max(seconds):.2f} s")
-
-
 if __name__ == "__main__":
-    main()
+    report = Report()
+    for _ in range(ROUNDS):
+        for how in (signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP):
+            report.add(f"Takeover after {how.name}", "s", "batchgate", takeover(how))
+        report.add(f"Shutdown with {_PARKED} parked clients", "s", "batchgate", shutdown())
+    report.print()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from benchmarks.report import ROUNDS, Report
 from schemas.errors import InvalidArgument
 from tests.jsdl.documents import (
     CORPUS,
@@ -30,7 +31,7 @@ from tests.jsdl.documents import (
 ARGUMENT = "//Argument[1]"
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+def seconds(work: Callable[[], object], repeats: int = ROUNDS) -> float:
     """The median."""
     spans = []
     for _ in range(repeats):
@@ -60,12 +61,13 @@ def refusal(document: str) -> None:
 
 
 def main() -> None:
+    report = Report()
     for sample in sorted(SAMPLES.iterdir()):
         span = seconds(partial(first_member, sample.read_bytes()), 500)
-        print(f"translate {sample.name}: {span * 1e3:.2f} ms")
-    if spans := [seconds(partial(first_member, path.read_bytes()), 20) for path in CORPUS.glob("*.jsdl")]:
-        median, worst = statistics.median(spans) * 1e3, max(spans) * 1e3
-        print(f"translate the {len(spans)} corpus files: median {median:.2f} ms, slowest {worst:.2f} ms")
+        report.add(f"Translate {sample.name}", "ms", "batchgate", span * 1e3)
+    for path in CORPUS.glob("*.jsdl"):
+        span = seconds(partial(first_member, path.read_bytes()), 20)
+        report.add("Translate a file of the corpus", "ms", "batchgate", span * 1e3)
 
     files = staging("out", target="https://example.org/out-N")
     by_cpus = sweep(assign("//Exact", loop(1, 10)))
@@ -77,8 +79,8 @@ def main() -> None:
     }
     for name, content in sweeps.items():
         document = job(arguments("N"), exact("TotalCPUCount", 1), files, content)
-        print(f"expand 100,000 jobs over {name}: {seconds(partial(all_members, document)):.2f} s")
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MiB")
+        report.add(f"Expand 100,000 jobs over {name}", "s", "batchgate", seconds(partial(all_members, document)))
+    report.add("Peak memory", "MB", "batchgate", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
 
     costly = "//*[count(" * 12 + "//*" + ") > 0]" * 12
     refused = {
@@ -89,7 +91,8 @@ def main() -> None:
         "job count": job(arguments("N"), sweeps=sweep(assign(ARGUMENT, loop(1, "1e300")))),
     }
     for name, document in refused.items():
-        print(f"refuse for {name}: {seconds(partial(refusal, document)):.3f} s")
+        report.add(f"Refuse for {name}", "s", "batchgate", seconds(partial(refusal, document)))
+    report.print()
 
 
 if __name__ == "__main__":

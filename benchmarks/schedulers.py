@@ -20,15 +20,15 @@ from app.store import work
 from app.store.connect import open_engine
 from app.store.database import Database
 from app.store.hub import Hub
+from benchmarks.report import ROUNDS, Report
 from tests.support.client import Client, eventually
 from tests.support.gateway import drms_table, running_gateway
 from tests.support.labs import Lab, private_lab
 
 BATCH = 1000
 LIVE = 10_000
-ROUNDS = 7
-SPEED_UP_TARGET = 10
-CYCLE_TARGET = 0.5
+CYCLES = 5
+report = Report()
 
 
 class Native(NamedTuple):
@@ -92,7 +92,7 @@ async def cycles(home: Path, name: str) -> list[float]:
     site = Site(status, settings.drms[name], db)
     reconciler = Reconciler(Term(site, await db.write(store.take_lead, status)))
     times = []
-    for _ in range(ROUNDS):
+    for _ in range(CYCLES):
         began = time.perf_counter()
         await reconciler._list_all()
         times.append(time.perf_counter() - began)
@@ -110,17 +110,14 @@ def measure(name: str) -> None:
         batches = [by_gateway(lab, client, before) for before in range(0, LIVE, BATCH)]
         gateway.stop()
         first, *later = uvloop.run(cycles(gateway.home, name))
-    cycle = statistics.median(later)
-    print(
-        f"{name}: {BATCH} jobs by a loop in {loop:.2f} s, by the gateway into an empty queue in {batches[0]:.2f} s "
-        f"(median while filling it: {statistics.median(batches):.2f} s): "
-        f"{loop / batches[0]:.1f}x, target {SPEED_UP_TARGET}x\n"
-        f"{name}: a cycle over {LIVE} jobs in {cycle:.3f} s (the first after a start: {first:.3f} s), "
-        f"target {CYCLE_TARGET} s",
-        flush=True,
-    )
+    report.add(f"{name}: {BATCH:,} distinct jobs", "s", "batchgate", batches[0])
+    report.add(f"{name}: {BATCH:,} distinct jobs", "s", "a loop", loop)
+    report.add(f"{name}: a cycle over {LIVE:,} jobs", "s", "later ones", statistics.median(later))
+    report.add(f"{name}: a cycle over {LIVE:,} jobs", "s", "the first after a start", first)
 
 
 if __name__ == "__main__":
     for scheduler in sys.argv[1:] or SCHEDULERS:
-        measure(scheduler)
+        for _ in range(ROUNDS):
+            measure(scheduler)
+    report.print()
