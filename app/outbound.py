@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 from collections.abc import Awaitable, Callable, Iterable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
@@ -16,6 +17,7 @@ Resolver = Callable[[str], Awaitable[list[str]]]
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 _WRAPPERS = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::ffff:0:0:0/96")))
+_UNKNOWN_AUTHORITY = (2, 18, 19, 20, 21)  # Among OpenSSL's X509_V_ERR codes.
 
 
 class Blocked(InvalidArgument):
@@ -78,9 +80,27 @@ class _Guard(httpcore.AsyncNetworkBackend):
         return await self._network.connect_tcp(last, port, timeout)
 
 
+def why_unreachable(error: BaseException) -> str:
+    """A sentence that quotes no URL, no header and nothing that the server said."""
+    cause = error
+    while not isinstance(cause, ssl.SSLError) and (deeper := cause.__cause__ or cause.__context__):
+        cause = deeper
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        hint = " The site can trust its authority in outbound.ca_file." * (cause.verify_code in _UNKNOWN_AUTHORITY)
+        return f"Its certificate is not accepted: {cause.verify_message.rstrip('.')}.{hint}"
+    if isinstance(error, (httpx.TimeoutException, TimeoutError)):
+        return "It did not answer in time."
+    if not isinstance(error, httpx.ConnectError):
+        return "The connection broke off."
+    if isinstance(cause, ssl.SSLError):
+        return "The TLS handshake failed. Check that the port speaks https."
+    return f"{error}."
+
+
 def open_client(settings: Outbound, resolve: Resolver = _resolve) -> httpx.AsyncClient:
     """It serves many users, so it keeps no cookies, and it takes no proxy or password from the environment."""
-    transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
+    limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+    transport = httpx.AsyncHTTPTransport(verify=settings.trust, limits=limits)
     transport._pool._network_backend = _Guard(settings, resolve)  # httpx has no parameter for it.
     return httpx.AsyncClient(
         transport=transport,

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from app.auth.bucket import Bucket
-from app.config.identity import Issuer, is_loopback, trusted_url
+from app.config.identity import Issuer, is_loopback, load_authorities, trusted_url
 from app.home import write_whole
 from schemas.errors import TryLater
 
@@ -76,7 +76,7 @@ class IssuerKeys:
 
 def fetch_keys(home: Path, issuer: Issuer) -> list[Jwk]:
     """Its keys for signatures. Raises OSError or ValueError."""
-    trust = ssl.create_default_context(cafile=home / issuer.ca_file if issuer.ca_file else None)
+    trust = load_authorities(home / issuer.ca_file) if issuer.ca_file else ssl.create_default_context()
     url = issuer.jwks_url or _discover(issuer, trust)
     listed = _get_json(url, trust).get("keys")
     keys = [key for key in listed if _signs(key)] if isinstance(listed, list) else []

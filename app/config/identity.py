@@ -1,6 +1,8 @@
 """The `[[issuers]]` and `[access]` tables."""
 
 import ipaddress
+import ssl
+from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -28,6 +30,15 @@ def trusted_url(url: str) -> str:
     if parts.scheme == "http" and not is_loopback(parts.hostname):
         raise ValueError(f"{url!r} must use https, since plain http is accepted only on loopback")
     return url
+
+
+def load_authorities(file: Path) -> ssl.SSLContext:
+    """Trusts these and no others. Raises ValueError."""
+    try:
+        return ssl.create_default_context(cafile=file)
+    except OSError as error:
+        cause = "It holds no certificates in PEM" if isinstance(error, ssl.SSLError) else error.strerror
+        raise ValueError(f"cannot load the ca_file {file}: {cause}") from None
 
 
 TrustedUrl = Annotated[str, AfterValidator(trusted_url)]

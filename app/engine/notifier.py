@@ -13,7 +13,7 @@ from adapters.tasks import persevere
 from app.config.outbound import Outbound
 from app.engine.term import Term
 from app.ids import Kind
-from app.outbound import Blocked, open_client
+from app.outbound import Blocked, open_client, why_unreachable
 from app.store import events, hub, webhooks
 from app.store.sql import Values
 from app.store.tables import Event
@@ -114,5 +114,5 @@ async def _post(client: httpx.AsyncClient, webhook: Webhook, event: Event) -> tu
     except Blocked as error:
         return 0, error.detail
     except (httpx.HTTPError, OSError) as error:
-        return 0, f"The receiver could not be reached: {type(error).__name__}."
+        return 0, f"The receiver could not be reached. {why_unreachable(error)}"
     return answer.status_code, None if answer.is_success else f"The receiver answered {answer.status_code}."

@@ -1,20 +1,24 @@
 """The guard on requests to users' URLs. Only this test's own loopback servers are ever connected to."""
 
 import asyncio
+import ssl
+import subprocess
 
+import httpx
 import pytest
 
 from app.config.outbound import Outbound
-from app.outbound import Blocked, is_allowed, open_client
+from app.config.settings import SetupError, load_settings
+from app.outbound import Blocked, is_allowed, open_client, why_unreachable
 from tests.support.servers import receiver
 
 
-def fetch(url, allow, names, times=1):
+def fetch(url, allow, names, times=1, ca_file=None):
     async def resolve(host):
         return names[host].pop(0) if host in names else [host]
 
     async def get():
-        async with open_client(Outbound(allow=allow), resolve) as client:
+        async with open_client(Outbound(allow=allow, ca_file=ca_file), resolve) as client:
             return [await client.get(url, follow_redirects=True) for _ in range(times)]
 
     return asyncio.run(get())
@@ -54,3 +58,41 @@ def test_one_users_cookies_are_not_sent_for_the_next():
     with receiver(lambda _: (200, {"Set-Cookie": "login=alice"})) as server:
         fetch(server.url, ["127.0.0.1"], {}, times=2)
     assert [request.headers["cookie"] for request in server.requests] == [None, None]
+
+
+@pytest.fixture
+def secure_url(tmp_path, monkeypatch):
+    """Of a server whose certificate is `ours.pem` in the state folder."""
+    monkeypatch.setenv("BATCHGATE_HOME", str(tmp_path))
+    for name in ("ours", "other"):
+        command = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} "
+        command += f"-addext subjectAltName=IP:127.0.0.1 -keyout {name}.key -out {name}.pem"
+        subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "ours.pem", tmp_path / "ours.key")
+    with receiver(lambda _: (200, {"Content-Length": "0"})) as server:
+        accept = server.get_request
+        server.get_request = lambda: (tls.wrap_socket(accept()[0], server_side=True), ("", 0))
+        yield server.url.replace("http", "https")
+
+
+def test_the_sites_authorities_are_trusted_besides_the_systems(secure_url, tmp_path, monkeypatch):
+    assert fetch(secure_url, ["127.0.0.1"], {}, ca_file="ours.pem")[0].is_success
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
+    assert fetch(secure_url, ["127.0.0.1"], {}, ca_file="other.pem")[0].is_success
+
+
+@pytest.mark.parametrize(
+    ("host", "ca_file", "words"), [("127.0.0.1", None, "outbound.ca_file"), ("portal.test", "ours.pem", "mismatch")]
+)
+def test_a_refused_certificate_is_explained(secure_url, host, ca_file, words):
+    with pytest.raises(httpx.ConnectError) as caught:
+        fetch(secure_url.replace("127.0.0.1", host), ["127.0.0.1"], {"portal.test": [["127.0.0.1"]]}, ca_file=ca_file)
+    assert words in why_unreachable(caught.value)
+
+
+@pytest.mark.parametrize(("name", "words"), [("absent", "No such file"), ("batchgate.toml", "no certificates")])
+def test_a_bad_ca_file_stops_the_start(tmp_path, name, words):
+    (tmp_path / "batchgate.toml").write_text(f'outbound.ca_file = "{tmp_path / name}"')
+    with pytest.raises(SetupError, match=f"{name}: .*{words}"):
+        load_settings(tmp_path)

@@ -8,6 +8,7 @@ import httpx
 
 from app.files.place import Place
 from app.files.reading import reading
+from app.outbound import why_unreachable
 from schemas.errors import InvalidArgument, TryLater
 
 _MOST_REDIRECTS = 10
@@ -63,7 +64,7 @@ async def _exchange(
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError):
         raise InvalidArgument("The URL, or one that it redirects to, is not a valid http(s) URL.") from None
     except httpx.ConnectError as error:
-        raise TryLater(f"The server cannot be reached: {error}.") from None
+        raise TryLater(f"The server cannot be reached. {why_unreachable(error)}") from None
     except httpx.TimeoutException:
         raise TryLater("The server did not answer in time.") from None
     except (httpx.HTTPError, ssl.SSLError):
