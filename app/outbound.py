@@ -1,11 +1,13 @@
 """Requests to URLs that users name. They reach no address inside the site unless the site allows it."""
 
 import asyncio
+import re
 import socket
 import ssl
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Any, TypeVar
 
 import httpcore
 import httpx
@@ -14,10 +16,12 @@ from app.config.outbound import Outbound
 from schemas.errors import InvalidArgument
 
 Resolver = Callable[[str], Awaitable[list[str]]]
+Result = TypeVar("Result")
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 _WRAPPERS = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::ffff:0:0:0/96")))
 _UNKNOWN_AUTHORITY = (2, 18, 19, 20, 21)  # Among OpenSSL's X509_V_ERR codes.
+_REFUSAL = re.compile(rb"HTTP/1\.[01] [345]")
 
 
 class Blocked(InvalidArgument):
@@ -50,6 +54,54 @@ async def allowed_addresses(host: str, settings: Outbound, resolve: Resolver = _
     raise Blocked(f"{host} is not a public address, so the gateway may not call it. The site can allow it in outbound.")
 
 
+class _Attentive(httpcore.AsyncNetworkStream):
+    """Listens while it sends. A server may refuse or redirect an upload and hang up, which loses an unread answer."""
+
+    def __init__(self, stream: httpcore.AsyncNetworkStream) -> None:
+        self._stream = stream
+        self._heard: asyncio.Task[bytes] | None = None
+
+    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        if not buffer:
+            return
+        heard = self._heard = self._heard or _start(self._stream.read(4096))
+        writing = _start(self._stream.write(buffer, timeout))
+        try:
+            await asyncio.wait([heard, writing], return_when=asyncio.FIRST_COMPLETED)
+            if heard.done() and not heard.exception() and _REFUSAL.match(heard.result()):
+                raise httpcore.WriteError  # Upon which httpcore reads the answer.
+            await writing
+        finally:
+            writing.cancel()
+
+    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        heard, self._heard = self._heard, None
+        try:
+            return await (asyncio.wait_for(heard, timeout) if heard else self._stream.read(max_bytes, timeout))
+        except TimeoutError:
+            raise httpcore.ReadTimeout from None
+
+    async def aclose(self) -> None:
+        if self._heard:
+            self._heard.cancel()
+        await self._stream.aclose()
+
+    async def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.AsyncNetworkStream:
+        return _Attentive(await self._stream.start_tls(ssl_context, server_hostname, timeout))
+
+    def get_extra_info(self, info: str) -> Any:
+        return self._stream.get_extra_info(info)
+
+
+def _start(work: Coroutine[None, None, Result]) -> asyncio.Task[Result]:
+    """A task whose failure is not logged if nobody asks for it."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    return task
+
+
 class _Guard(httpcore.AsyncNetworkBackend):
     """Connects to the very address that it has checked, so a name cannot change its meaning in between."""
 
@@ -74,10 +126,10 @@ class _Guard(httpcore.AsyncNetworkBackend):
             raise httpcore.ConnectError(f"{host}: {error.strerror}") from error
         for address in others:
             try:
-                return await self._network.connect_tcp(address, port, timeout)
+                return _Attentive(await self._network.connect_tcp(address, port, timeout))
             except (httpcore.ConnectError, httpcore.ConnectTimeout):
                 continue
-        return await self._network.connect_tcp(last, port, timeout)
+        return _Attentive(await self._network.connect_tcp(last, port, timeout))
 
 
 def why_unreachable(error: BaseException) -> str:

@@ -2,6 +2,9 @@ import base64
 import os
 import random
 import signal
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -49,6 +52,44 @@ def test_dont_overwrite_holds_for_a_url(user, storage):
     entry = {"fileName": "stdout", "target": f"{storage.url}/out", "creationFlag": "dontOverwrite"}
     assert "exists" in user.run("echo new", staging=[entry])["annotation"]
     assert storage.objects["/out"] == b"old"
+
+
+@contextmanager
+def curt_server(**statuses):
+    """Answers each method with its status, and then neither reads a body nor hangs up."""
+    methods, over = [], threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_PUT(self):
+            methods.append(self.command)
+            self.send_response_only(statuses[self.command])
+            self.send_header("Content-Length", "0")
+            self.send_header("Connection", "close")
+            self.end_headers()
+            over.wait()
+
+        do_HEAD = do_PUT
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/out", methods
+        finally:
+            over.set()
+            server.shutdown()
+
+
+@pytest.mark.parametrize(("head", "state"), [(200, "FAILED"), (503, "FAILED"), (404, "DONE"), (403, "DONE")])
+def test_dont_overwrite_holds_where_if_none_match_is_ignored(user, head, state):
+    with curt_server(HEAD=head, PUT=204) as (url, methods):
+        job = user.run("echo new", staging=[{"fileName": "stdout", "target": url, "creationFlag": "dontOverwrite"}])
+    assert (job["jobState"], "PUT" in methods) == (state, state == "DONE")
+
+
+def test_a_refusal_is_heard_in_the_middle_of_an_upload(user):
+    with curt_server(PUT=403) as (url, methods):
+        job = user.run("truncate -s 200M out", stageOutFiles={"out": url})
+    assert ("answered 403" in job["annotation"], methods) == (True, ["PUT"])
 
 
 def test_a_download_over_the_limit_fails_and_leaves_nothing(user, storage):

@@ -13,6 +13,8 @@ from schemas.errors import InvalidArgument, TryLater
 
 _MOST_REDIRECTS = 10
 _MAY_PASS = (404, 408, 409, 423, 425, 429)
+_BUSY = (429, 502, 503, 504)
+_PUT_HINTS = {404: "its folder may be missing", 409: "its folder may be missing", 412: "the file exists"}
 
 Body = Callable[[httpx.Headers], Awaitable[AsyncIterator[bytes] | None]]
 """Gives the body anew for each request, and adds the headers that go with it."""
@@ -39,13 +41,18 @@ async def put(client: httpx.AsyncClient, url: str, headers: Mapping[str, str], f
             sent["If-None-Match"] = "*"
         return reader.chunks(0, size)
 
-    async with AsyncExitStack() as readers, _exchange(client, "PUT", url, headers, body):
+    async with AsyncExitStack() as readers, _exchange(client, "PUT", url, headers, body, only_new):
         pass
 
 
 @asynccontextmanager
 async def _exchange(
-    client: httpx.AsyncClient, method: str, location: str, headers: Mapping[str, str], body: Body
+    client: httpx.AsyncClient,
+    method: str,
+    location: str,
+    headers: Mapping[str, str],
+    body: Body,
+    only_new: bool = False,
 ) -> AsyncIterator[httpx.Response]:
     """The successful response. Credentials follow a redirect only within their origin."""
     try:
@@ -54,10 +61,15 @@ async def _exchange(
             at_home = (url.scheme, url.host, url.port) == (first.scheme, first.host, first.port)
             sent = httpx.Headers({name: value.strip() for name, value in headers.items() if at_home})
             login = (first.username, first.password) if at_home and first.userinfo else None
+            if only_new and url == first:
+                _check_absent((await client.request("HEAD", url, headers=sent, auth=login)).status_code)
             content = await body(sent)
             async with client.stream(method, url, headers=sent, content=content, auth=login) as response:
                 if not response.has_redirect_location or (method, response.status_code) == ("PUT", 303):
-                    _check(response.status_code)
+                    hint = _PUT_HINTS.get(response.status_code) if method == "PUT" else None
+                    if response.status_code in (401, 403) and not at_home and (headers or first.userinfo):
+                        hint = "a redirect led to another origin, which gets no credentials"
+                    _check(response.status_code, hint)
                     yield response
                     return
                 url = url.join(response.headers["Location"])
@@ -72,8 +84,16 @@ async def _exchange(
     raise InvalidArgument(f"The server redirects more than {_MOST_REDIRECTS} times.")
 
 
-def _check(status: int) -> None:
+def _check_absent(status: int) -> None:
+    """Many WebDAV servers ignore If-None-Match. A refusal tells nothing: a URL may be signed for PUT alone."""
+    if httpx.codes.is_success(status):
+        raise InvalidArgument("The file exists.")
+    if status in _BUSY:
+        _check(status)
+
+
+def _check(status: int, hint: str | None = None) -> None:
     if not httpx.codes.is_success(status):
         words = f"The server answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
-        hint = ": the file exists" if status == 412 else ""
-        raise (TryLater if status >= 500 or status in _MAY_PASS else InvalidArgument)(f"{words}{hint}.")
+        words += f": {hint}." if hint else "."
+        raise (TryLater if status >= 500 or status in _MAY_PASS else InvalidArgument)(words)
