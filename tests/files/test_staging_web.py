@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.client import body, eventually, outcome, path_of, stdout_of
 from tests.support.gateway import running_gateway
-from tests.support.storage import CUT, STALL, running_storage
+from tests.support.storage import CUT, PAGE, STALL, running_storage
 
 SIGNED = "?X-Amz-Credential=a%2Fb&X-Amz-Signature=hunter2"
 
@@ -111,6 +111,15 @@ def test_credentials_follow_a_redirect_only_within_their_origin(user, storage):
         assert other.objects["/out"] == b"moved"
         assert [bool(headers["X-Key"] and headers["Authorization"]) for _, headers in storage.requests] == [True] * 4
         assert [(headers["X-Key"], headers["Authorization"]) for _, headers in other.requests] == [(None, None)] * 2
+
+
+def test_an_output_that_is_redirected_to_a_login_page_is_kept(user, storage):
+    storage.faults["/out"].append("/login")
+    storage.faults["/login"].append(PAGE)
+    entry = {"fileName": "stdout", "target": f"{storage.url}/out", "deleteOnTermination": True}
+    job = user.run("echo result", staging=[entry])
+    assert (job["jobSubState"], stdout_of(job)) == ("stage_out_failed", "result\n")
+    assert "login" in job["annotation"]
 
 
 def test_loopback_is_not_called_unless_the_site_allows_it(local, storage):

@@ -9,6 +9,8 @@ STALL = "stall"
 """Send half of the object, and wait for `release`."""
 CUT = "cut"
 """Send half of the object, and hang up."""
+PAGE = "page"
+"""Store nothing, and show a web page."""
 
 
 class Storage(ThreadingHTTPServer):
@@ -19,7 +21,7 @@ class Storage(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.objects = {}
         self.faults = defaultdict(deque)
-        """For a path, what its next requests get: a status, a URL to be redirected to, STALL or CUT."""
+        """For a path, what its next requests get: a status, a URL to be redirected to, STALL, CUT or PAGE."""
         self.requests = []
         self.release = threading.Event()
 
@@ -44,8 +46,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(200, content[: len(content) // 2], length=len(content))
             if fault == STALL:
                 storage.release.wait()
+        elif fault == PAGE:
+            self._answer(200, b"<h1>Sign in</h1>", headers={"Content-Type": "text/html"})
         elif isinstance(fault, str):
-            self._answer(307, location=fault)
+            self._answer(307, headers={"Location": fault})
         elif fault:
             self._answer(fault)
         elif self.command == "GET":
@@ -60,11 +64,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_PUT = _serve
 
-    def _answer(self, status, content=b"", length=None, location=None):
+    def _answer(self, status, content=b"", length=None, headers=None):
         self.send_response(status)
         self.send_header("Content-Length", length or len(content))
-        if location:
-            self.send_header("Location", location)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
 

@@ -41,8 +41,12 @@ async def put(client: httpx.AsyncClient, url: str, headers: Mapping[str, str], f
             sent["If-None-Match"] = "*"
         return reader.chunks(0, size)
 
-    async with AsyncExitStack() as readers, _exchange(client, "PUT", url, headers, body, only_new):
-        pass
+    async with AsyncExitStack() as readers, _exchange(client, "PUT", url, headers, body, only_new) as response:
+        is_page = response.status_code == 200 and "html" in response.headers.get("Content-Type", "").lower()
+        if is_page and response.url != httpx.URL(url):
+            raise InvalidArgument(
+                "The server redirected to a web page, most likely for a login. Check the credentials."
+            )
 
 
 @asynccontextmanager
