@@ -9,12 +9,17 @@ import { askOtherTabs, dropToken, keepToken, signOut, token, tokenChanges } from
 import { SECTIONS } from "./pages/sections.js";
 import { signInPage } from "./pages/sign-in.js";
 import { button, linkButton } from "./ui/controls.js";
-import { empty } from "./ui/layout.js";
+import { emptyPage } from "./ui/layout.js";
 import { createShell } from "./ui/shell.js";
 
 const root = document.getElementById("root");
 const LAST_CLUSTER = "batchgate-cluster";
 let signedIn = new AbortController();
+
+function noSuchPage(drms) {
+  const why = "The address names a page or a cluster that this gateway does not have.";
+  return emptyPage("search", "No such page", why, linkButton("Go to your jobs", "jobs", link(drms.name, "jobs")));
+}
 
 function runConsole(me, clusters, signal) {
   const shell = createShell(me, clusters, SECTIONS);
@@ -30,14 +35,10 @@ function runConsole(me, clusters, signal) {
     localStorage.setItem(LAST_CLUSTER, drms.name);
     const section = (!route.drms || named(route.drms)) && SECTIONS[route.section];
     const page = route.id ? section?.item : section?.page;
-    const home = linkButton("Go to your jobs", "jobs", link(drms.name, "jobs"));
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     shell.show(drms, route.section);
-    fill(
-      shell.main,
-      page?.({ ...route, drms, me, signal: AbortSignal.any([signal, visit.signal]) }) ??
-        empty("search", "No such page", "The address names a page or a cluster that this gateway does not have.", home),
-    );
+    const context = { ...route, drms, me, signal: AbortSignal.any([signal, visit.signal]) };
+    fill(shell.main, page ? page(context) : noSuchPage(drms));
     shell.main.focus();
     scrollTo(0, 0);
   }
@@ -67,8 +68,9 @@ async function start(reason) {
     const me = { name: identity.account, can: (scope) => identity.scopes.includes(scope) };
     runConsole(me, clusters.items, signal);
   } catch (error) {
+    if (signal.aborted) return;
     const ways = h(".actions", button("Try again", "retry", start), button("Sign out", "leave", signOut));
-    if (!signal.aborted) fill(root, h("main.sign-in", empty("alert", "The console cannot start", error.message, ways)));
+    fill(root, h("main.sign-in", emptyPage("alert", "The console cannot start", error.message, ways)));
   }
 }
 

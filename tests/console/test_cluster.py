@@ -57,7 +57,12 @@ def test_sessions_are_made_and_destroyed(console):
     console.confirm("Destroy")
     expect(page.get_by_role("heading", level=1)).to_have_text("Sessions")
     page.go_back()
-    expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Not found")
+    for place, title in {"nowhere": "No such page", "jobs/j1": "Not found", "arrays/a1": "Not found"}.items():
+        page.evaluate("document.title = ''")
+        console.open(place)
+        expect(page).to_have_title(f"{title} · batchgate")
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
 
 
 def test_every_page_fits_a_phone(console):

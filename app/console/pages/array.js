@@ -82,6 +82,6 @@ export function arrayPage({ id, me, signal }) {
     } else if (before.size !== array.size) grid.reload();
   }
 
-  const view = liveView(signal, h(".stack", top, rest), load, { concerns });
+  const view = liveView(signal, h(".stack", top, rest), load, { concerns, isPage: true });
   return view.element;
 }

@@ -130,6 +130,6 @@ export function jobPage({ id, me, signal }) {
   }
 
   const concerns = (event) => event.jobId === id || (!event.jobId && event.jobArrayId === job?.jobArrayId);
-  const view = liveView(signal, h(".stack", top, h(".columns", main, side)), load, { concerns });
+  const view = liveView(signal, h(".stack", top, h(".columns", main, side)), load, { concerns, isPage: true });
   return view.element;
 }

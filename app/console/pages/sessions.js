@@ -66,5 +66,5 @@ export function sessionPage({ drms, id, me, signal }) {
     if (!files.firstChild)
       fill(files, fileBrowser(path, me, signal, "Upload the inputs that your jobs share.").element);
   }
-  return liveView(signal, h(".stack", top, files), load).element;
+  return liveView(signal, h(".stack", top, files), load, { isPage: true }).element;
 }

@@ -3,6 +3,7 @@ import { fill, h } from "../lib/dom.js";
 import { keepToken } from "../lib/token.js";
 import { field, input } from "../ui/controls.js";
 import { errorNotice } from "../ui/feedback.js";
+import { pageTitle } from "../ui/layout.js";
 import { brand } from "../ui/shell.js";
 
 /** `reason` says why an earlier token or link did not work. */
@@ -23,7 +24,6 @@ export function signInPage(reason) {
     }
   }
 
-  document.title = "Sign in · batchgate";
   const hint = [
     "Your site's login service issues it. On the gateway's machine, ",
     h("code", "batchgate token USER"),
@@ -32,7 +32,7 @@ export function signInPage(reason) {
   const form = h(
     "form.card.stack",
     { onsubmit },
-    h("div", h("h1", "Sign in"), h("p.about", "Submit jobs, follow them and fetch their results.")),
+    h("div", pageTitle("Sign in"), h("p.about", "Submit jobs, follow them and fetch their results.")),
     failure,
     field("Access token", box, hint),
     h("button.button.primary", "Sign in"),

@@ -4,14 +4,19 @@ import { h } from "../lib/dom.js";
 import { STATES } from "../lib/states.js";
 import { icon } from "./icons.js";
 
-export function pageHead({ title, badge, about, back, actions }) {
+/** A page's heading, which also names its tab and its place in the history. */
+export function pageTitle(title) {
   document.title = `${title} · batchgate`;
+  return h("h1", title);
+}
+
+export function pageHead({ title, badge, about, back, actions }) {
   return h(
     "header.page-head",
     h(
       ".page-title",
       back && h("a.back", { href: back.href }, icon("left"), back.label),
-      h(".title-line", h("h1", title), badge),
+      h(".title-line", pageTitle(title), badge),
       about && h("p.about", about),
     ),
     h(".actions", actions),
@@ -31,9 +36,10 @@ export const chips = (texts) =>
 export const pairChips = (pairs = {}) => chips(Object.entries(pairs).map(([key, value]) => `${key}=${value}`));
 export const loading = () => h(".loading", { role: "progressbar", "aria-label": "Loading" }, h("i"), h("i"), h("i"));
 
-export function empty(symbol, title, text, action) {
-  return h(".empty", h(".empty-icon", icon(symbol)), h("h2", title), h("p", text), action);
-}
+const emptyWith = (heading) => (symbol, title, text, action) =>
+  h(".empty", h(".empty-icon", icon(symbol)), heading(title), h("p", text), action);
+export const empty = emptyWith((title) => h("h2", title));
+export const emptyPage = emptyWith(pageTitle);
 
 /** Pairs of name and value. Those without a value are left out. */
 export function facts(pairs) {
@@ -46,7 +52,7 @@ export function facts(pairs) {
 
 export function figures(...items) {
   const figure = ([name, value, note]) => h(".card.figure", h("dt", name), h("dd", value, note && h("small", note)));
-  return h("dl.figures", items.filter(Boolean).map(figure));
+  return h("dl.figures", items.map(figure));
 }
 
 export function meter(share, label, tone = "busy") {

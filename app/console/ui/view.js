@@ -4,18 +4,20 @@ import { fill, h, update } from "../lib/dom.js";
 import { keepFresh } from "../lib/live.js";
 import { button } from "./controls.js";
 import { errorNotice, notice } from "./feedback.js";
-import { empty, loading } from "./layout.js";
+import { empty, emptyPage, loading } from "./layout.js";
 
-function failure(error, retry) {
-  if (error.status === 404) return empty("search", "Not found", error.message);
-  return empty("alert", "This could not be loaded", error.message, button("Try again", "retry", retry));
+function failure(error, retry, isPage) {
+  if (error.status === 422 && !isPage) return errorNotice(error);
+  const show = isPage ? emptyPage : empty;
+  if (error.status === 404) return show("search", "Not found", error.message);
+  return show("alert", "This could not be loaded", error.message, button("Try again", "retry", retry));
 }
 
 /**
  * Shows `content` once `load` has filled it. If a later load fails for a passing reason, what was
- * last known stays, and is marked as such.
+ * last known stays, and is marked as such. `isPage` says that the page's heading is in `content`.
  */
-export function liveView(signal, content, load, options) {
+export function liveView(signal, content, load, { isPage, ...options } = {}) {
   const status = h(".view-status", loading());
   let loaded = false;
   content.hidden = true;
@@ -25,7 +27,7 @@ export function liveView(signal, content, load, options) {
     content.hidden = !loaded;
     if (!error) fill(status);
     else if (loaded) update(status, notice("paused", "This may be out of date", h("p", error.message)));
-    else update(status, error.status === 422 ? errorNotice(error) : failure(error, refresh));
+    else update(status, failure(error, refresh, isPage));
   }
   const refresh = keepFresh(signal, load, { ...options, onError });
   return { element: h(".view", status, content), refresh };
