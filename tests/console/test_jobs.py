@@ -65,6 +65,11 @@ def test_the_list_is_live_and_keeps_the_focus(console):
     expect(page.get_by_text("No job matches")).to_be_visible()
     console.choose("All")
     expect(page.locator(".row-link")).to_have_text(["second"])
+    console.open("jobs?state=FAILED")
+    expect(page.get_by_role("radio", name="Failed")).to_be_checked()
+    page.get_by_role("combobox", name="Session").select_option(api.session_name)
+    page.get_by_role("link", name="New job").click()
+    expect(page).to_have_url(re.compile(rf"submit\?session={api.session_name}$"))
 
 
 def test_a_long_list_comes_in_pages(console):
@@ -85,6 +90,10 @@ def test_a_job_says_why_it_waits_or_failed_and_can_be_retried(console):
     expect(page.get_by_role("log")).to_have_text("out")
     page.reload()
     expect(page.get_by_role("log")).to_have_text("broken")
+    page.get_by_role("link", name="Edit as a new job").click()
+    expect(page.get_by_label("Job document")).to_have_value(re.compile("echo broken"))
+    expect(page.get_by_role("combobox", name="Session")).to_have_value(console.api.session_name)
+    page.go_back()
     console.button("Retry").click()
     expect(page.locator(".facts")).to_contain_text(f"Retry of{job['jobId']}")
     console.expect_state("Failed")
@@ -140,6 +149,7 @@ def test_an_array_fills_its_grid(console, scratch):
     template = {"script": f"[ $BATCHGATE_INDEX != 4 ] || [ -e {scratch}/mended ]", "submitAsHold": True}
     console.api.submit_array(jobTemplate=template, beginIndex=2, endIndex=12, step=2)
     console.open_in_session("arrays")
+    expect(page.get_by_role("link", name="New array")).to_have_attribute("href", re.compile(console.api.session_name))
     page.get_by_role("link", name="Array of 6 tasks").click()
     expect(page.locator(".task-grid [data-tone=paused]")).to_have_count(6)
     console.button("Release").click()

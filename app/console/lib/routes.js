@@ -8,6 +8,7 @@ export function link(drms, section, id, query) {
 
 export const jobLink = ({ drms, jobId }) => link(drms, "jobs", jobId);
 export const arrayLink = ({ drms, jobArrayId }) => link(drms, "arrays", jobArrayId);
+export const submitLink = (drms, session) => link(drms.name, "submit", null, { session });
 
 function decoded(text) {
   try {

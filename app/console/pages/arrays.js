@@ -1,7 +1,7 @@
 import { drmsPath, get, sessionPath } from "../lib/api.js";
 import { h, update } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { arrayLink, link, remember } from "../lib/routes.js";
+import { arrayLink, remember, submitLink } from "../lib/routes.js";
 import { timeAgo } from "../ui/clock.js";
 import { linkButton } from "../ui/controls.js";
 import { empty, pageHead, table, twoLines } from "../ui/layout.js";
@@ -30,13 +30,14 @@ export function arraysPage({ drms, me, query, signal }) {
   const toolbar = h(".toolbar", h("span.about", "Session"));
   const content = h("div");
   const pager = new Pager(() => view.refresh());
-  const submit = me.can("compute.create") && linkButton("New array", "plus", link(drms.name, "submit"), "primary");
+  const submit = linkButton("New array", "plus", submitLink(drms, session), "primary");
+  const actions = me.can("compute.create") && submit;
   const none = "An array runs one template for each index of a range, or a JSDL sweep for each of its values.";
 
   async function load() {
     session ||= await lastUsedSession(drms, signal);
-    if (!toolbar.querySelector("select"))
-      toolbar.append(sessionPicker(drms, signal, { chosen: session, first: ["default", "default"], onChoice }));
+    submit.href = submitLink(drms, session);
+    if (!toolbar.querySelector("select")) toolbar.append(sessionPicker(drms, signal, { chosen: session, onChoice }));
     const wanted = { order: "newest", limit: 20, cursor: pager.cursor };
     const { items, next } = await get(`${sessionPath(drms.name, session)}/arrays`, wanted, signal);
     const list = items.length
@@ -54,7 +55,7 @@ export function arraysPage({ drms, me, query, signal }) {
   const view = liveView(signal, content, load, { concerns: (event) => event.jobArrayId });
 
   return [
-    pageHead({ title: "Arrays", about: "Many tasks that were submitted as one.", actions: submit }),
+    pageHead({ title: "Arrays", about: "Many tasks that were submitted as one.", actions }),
     h("section.card", toolbar, view.element),
   ];
 }

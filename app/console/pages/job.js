@@ -59,13 +59,15 @@ function details(job) {
   });
 }
 
-function templateCard({ drms, jobId }, me, signal) {
+function templateCard({ drms, jobId, sessionName }, me, signal) {
   const text = h("div");
   get(`${jobPath(jobId)}/template`, {}, signal).then(
     (template) => fill(text, templateView(template)),
     (error) => fill(text, codeBlock(error.message)),
   );
-  const again = linkButton("Edit as a new job", "copy", link(drms, "submit", null, { from: jobId }));
+  // Its inputs are in its session's folder.
+  const copy = link(drms, "submit", null, { from: jobId, session: sessionName });
+  const again = linkButton("Edit as a new job", "copy", copy);
   return h("section.card", cardHead("Template", me.can("compute.create") && again), text);
 }
 

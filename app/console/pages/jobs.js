@@ -1,6 +1,6 @@
 import { drmsPath, sessionPath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { link, remember } from "../lib/routes.js";
+import { remember, submitLink } from "../lib/routes.js";
 import { GROUPS } from "../lib/states.js";
 import { debounced } from "../lib/timing.js";
 import { input, linkButton, select } from "../ui/controls.js";
@@ -16,9 +16,10 @@ const KINDS = [
 
 export function jobsPage({ drms, me, query, signal }) {
   const filters = { session: "", state: "", name: "", label: "", inArray: "", ...query };
+  filters.state = Object.keys(GROUPS).find((group) => group === filters.state.toLowerCase()) ?? "";
   const submit = (label) =>
-    me.can("compute.create") &&
-    linkButton(label, "plus", link(drms.name, "submit", null, { session: filters.session }), "primary");
+    me.can("compute.create") && linkButton(label, "plus", submitLink(drms, filters.session), "primary");
+  const newJob = submit("New job");
 
   function source() {
     const scope = filters.session ? sessionPath(drms.name, filters.session) : drmsPath(drms.name);
@@ -38,6 +39,7 @@ export function jobsPage({ drms, me, query, signal }) {
   const list = jobList(me, signal, { source, whenEmpty, concerns: (event) => (event.drms ?? drms.name) === drms.name });
   const set = (name) => (value) => {
     filters[name] = value;
+    if (newJob) newJob.href = submitLink(drms, filters.session);
     remember(filters);
     list.restart();
   };
@@ -51,7 +53,7 @@ export function jobsPage({ drms, me, query, signal }) {
     pageHead({
       title: "Jobs",
       about: `${me.can("admin") ? "Everybody's" : "Your"} jobs on ${drms.name}, the newest first.`,
-      actions: submit("New job"),
+      actions: newJob,
     }),
     h(
       "section.card",

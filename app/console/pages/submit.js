@@ -96,11 +96,7 @@ export function submitPage({ drms, query, signal }) {
   }
   for (const { element } of Object.values(editors)) element.oninput = oninput;
   showMode(mode);
-  const picker = sessionPicker(drms, signal, {
-    chosen: session,
-    first: ["default", "default"],
-    onChoice: (name) => (session = name),
-  });
+  const picker = sessionPicker(drms, signal, { chosen: session, onChoice: (name) => (session = name) });
   const modes = segments(
     "Way of describing",
     [

@@ -9,8 +9,7 @@ export function lateSelect(options, chosen, names, attributes) {
   const picker = select(options, chosen, attributes);
   function add(found) {
     const present = new Set([...picker.options].map((option) => option.value));
-    const pairs = found.map((option) => (Array.isArray(option) ? option : [option, option]));
-    for (const [value, text] of pairs) if (!present.has(value)) picker.append(h("option", { value }, text));
+    for (const value of found) if (!present.has(value)) picker.append(h("option", { value }, value));
   }
   names.then(add, () => {});
   return picker;
@@ -21,7 +20,7 @@ async function sessionNames(drms, signal) {
   return sessions.map((session) => session.sessionName).reverse();
 }
 
-export function sessionPicker(drms, signal, { chosen, first, onChoice }) {
+export function sessionPicker(drms, signal, { chosen, first = ["default", "default"], onChoice }) {
   const options = chosen && chosen !== first[0] ? [first, chosen] : [first];
   const attributes = { "aria-label": "Session", onchange: (event) => onChoice(event.target.value) };
   return lateSelect(options, chosen, sessionNames(drms, signal), attributes);
