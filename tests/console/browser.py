@@ -69,6 +69,14 @@ class Console:
             self.button(button).click()
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
+    def drop(self, selector, path):
+        """Playwright's own drops cannot carry a folder."""
+        box, devtools = self.page.locator(selector).bounding_box(), self.page.context.new_cdp_session(self.page)
+        drag = {"x": box["x"] + 20, "y": box["y"] + 20}
+        drag["data"] = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": step, **drag})
+
     def download(self, button):
         with self.page.expect_download() as download:
             self.button(button).click()

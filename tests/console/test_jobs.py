@@ -73,7 +73,8 @@ def test_the_list_is_live_and_keeps_the_focus(console):
 
 
 def test_a_long_list_comes_in_pages(console):
-    console.api.submit_array(jobTemplate={"script": "true", "submitAsHold": True}, beginIndex=1, endIndex=52)
+    unreadable = {"script": "true", "submitAsHold": True, "jobName": " \u202e "}
+    console.api.submit_array(jobTemplate=unreadable, beginIndex=1, endIndex=52)
     console.open_in_session("jobs")
     expect(console.page.locator(".row-link")).to_have_count(50)
     console.button("Older").click()
@@ -127,7 +128,7 @@ def test_only_the_end_of_a_long_log_is_held(console, scratch):
     assert console.download("Download the log").path().read_text().count("\n") == 1_000_001
 
 
-def test_files_go_up_and_come_down(console):
+def test_files_go_up_and_come_down(console, tmp_path):
     page, api, name = console.page, console.api, "maß #1 50%?.csv"
     body(api.put(f"{api.session}/files/in/old.txt", content=b"old"), 201)
     console.open(f"sessions/{api.session_name}")
@@ -142,6 +143,8 @@ def test_files_go_up_and_come_down(console):
     expect(page.locator(".row-link")).to_have_text([name])
     archive = zipfile.ZipFile(io.BytesIO(console.download("Zip").path().read_bytes()))
     assert [archive.read(entry) for entry in archive.namelist() if entry.endswith(name)] == [b"newer"]
+    console.drop(".files", tmp_path)
+    expect(page.locator("#toasts")).to_contain_text(f"{tmp_path.name} is a folder")
 
 
 def test_an_array_fills_its_grid(console, scratch):

@@ -65,6 +65,9 @@ def test_faults_are_named_and_nothing_is_lost(console, editor):
     expect(editor).to_have_value(text)
     assert console.api.jobs() == []
 
+    console.pick_file("Open a file", "job.sh", b"#!/bin/sh\ntrue\n")
+    expect(page.get_by_role("alert")).to_contain_text("A script goes in the form")
+
     console.choose("Form")
     page.get_by_label("Time limit").fill("90")
     expect(page.get_by_role("alert")).to_contain_text("Time limit: Give a time with its unit")

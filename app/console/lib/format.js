@@ -3,6 +3,8 @@
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const sentence = (word) => word[0].toUpperCase() + word.slice(1).toLowerCase().replaceAll("_", " ");
+/** A name without what would reverse the text after it. One that is all blank comes out empty. */
+export const legible = (name) => name?.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").trim();
 
 export function bytes(amount) {
   const power = Math.min(Math.floor(Math.log2(amount || 1) / 10), 5);

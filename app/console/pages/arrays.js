@@ -1,6 +1,6 @@
 import { drmsPath, get, sessionPath } from "../lib/api.js";
 import { h, update } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, legible } from "../lib/format.js";
 import { arrayLink, remember, submitLink } from "../lib/routes.js";
 import { timeAgo } from "../ui/clock.js";
 import { linkButton } from "../ui/controls.js";
@@ -9,7 +9,7 @@ import { sessionPicker } from "../ui/pickers.js";
 import { arrayPill, endedOf, progressBar } from "../ui/progress.js";
 import { Pager, liveView } from "../ui/view.js";
 
-export const arrayTitle = (array) => array.jobName || `Array of ${count(array.size, "task")}`;
+export const arrayTitle = (array) => legible(array.jobName) || `Array of ${count(array.size, "task")}`;
 
 const name = (array) =>
   twoLines(h("a.row-link", { href: arrayLink(array) }, arrayTitle(array)), h("code", array.jobArrayId));

@@ -3,7 +3,7 @@ import { fill, h } from "../lib/dom.js";
 import { arrayLink, go, jobLink } from "../lib/routes.js";
 import { debounced } from "../lib/timing.js";
 import { button, segments } from "../ui/controls.js";
-import { errorNotice, notice } from "../ui/feedback.js";
+import { errorNotice } from "../ui/feedback.js";
 import { cardHead, empty, pageHead } from "../ui/layout.js";
 import { sessionPicker } from "../ui/pickers.js";
 import { composer } from "./submit/compose.js";
@@ -86,11 +86,7 @@ export function submitPage({ drms, query, signal }) {
 
   if (query.from) {
     get(`${jobPath(query.from)}/template`, {}, signal).then(
-      (template) => {
-        editors.document.setText(JSON.stringify(template, null, 2));
-        if (template.staging)
-          fill(refusal, notice("paused", null, "Any credentials in staging are masked. Type them again."));
-      },
+      (template) => editors.document.setText(JSON.stringify(template, null, 2)),
       (error) => fill(refusal, errorNotice(error)),
     );
   }

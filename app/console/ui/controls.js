@@ -43,7 +43,10 @@ export function acceptDrops(element, onFiles) {
   element.ondrop = (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    onFiles([...event.dataTransfer.files]);
+    // A folder looks like a file until it is read, and would then pass for a network fault.
+    const folder = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).find((at) => at?.isDirectory);
+    if (folder) toast(`${folder.name} is a folder. Drop files, or send it with batchgate upload.`, "bad");
+    else onFiles([...event.dataTransfer.files]);
   };
 }
 

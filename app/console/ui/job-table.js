@@ -1,12 +1,14 @@
 import { h } from "../lib/dom.js";
+import { legible } from "../lib/format.js";
 import { jobLink } from "../lib/routes.js";
 import { causeOf } from "../lib/states.js";
 import { runTime, timeAgo } from "./clock.js";
 import { statePill, table, twoLines } from "./layout.js";
 
 export function titleOf({ jobName, jobId, arrayIndex }) {
-  if (arrayIndex === undefined) return jobName || jobId;
-  return jobName ? `${jobName} [${arrayIndex}]` : `Task ${arrayIndex}`;
+  const name = legible(jobName);
+  if (arrayIndex === undefined) return name || jobId;
+  return name ? `${name} [${arrayIndex}]` : `Task ${arrayIndex}`;
 }
 
 function hostsOf({ allocatedMachines: hosts = [] }) {

@@ -26,6 +26,8 @@ const EXAMPLES = {
 /** Reading the document, and finding fault with it, is the gateway's part. */
 function mediaTypeOf(text) {
   if (text.trimStart().startsWith("<")) return "application/xml";
+  if (!/^\s*[{[]/.test(text))
+    throw new Error("This is neither JSON nor XML. A script goes in the form, and YAML is for the command line.");
   return /"Job(Description|Definition)"\s*:\s*[{[]/i.test(text) ? "application/jsdl+json" : "application/json";
 }
 
@@ -55,7 +57,7 @@ export function documentEditor(onChange) {
     try {
       const body = new Blob([await file.arrayBuffer()]);
       const text = await textOf(body);
-      setText(text, { name: file.name, submission: { body, type: mediaTypeOf(text) } });
+      setText(text, { name: file.name, body, text });
     } catch (error) {
       toast(`${file.name} cannot be read. ${error.message}`, "bad");
     }
@@ -66,7 +68,7 @@ export function documentEditor(onChange) {
   };
 
   function submission() {
-    if (opened) return opened.submission;
+    if (opened) return { body: opened.body, type: mediaTypeOf(opened.text) };
     // Typed text travels as UTF-8, whatever its declaration says.
     const body = box.value.replace(/^(\s*<\?xml[^>]*?)\s+encoding\s*=\s*("[^"]*"|'[^']*')/i, "$1");
     return body.trim() ? { body, type: mediaTypeOf(body) } : undefined;
