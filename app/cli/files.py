@@ -9,7 +9,7 @@ from app.cli import completion
 from app.cli.client import gateway
 from app.cli.downloads import download_paths, download_to_stream
 from app.cli.failures import Json
-from app.cli.options import in_session, json_option
+from app.cli.options import in_session, json_option, parse_word
 from app.cli.output import Columns, print_list
 from app.cli.places import Place, file_path, is_id, path_of
 from app.cli.quantities import spell_bytes, spell_instant
@@ -31,6 +31,7 @@ _COLUMNS: Columns = {
 
 def _split(place: Place, words: Sequence[str]) -> tuple[str, Sequence[str]]:
     """The resource whose folder is meant, and the paths."""
+    words = [parse_word(word) for word in words]
     return (path_of(words[0]), words[1:]) if words and is_id(words[0]) else (place.session, words)
 
 

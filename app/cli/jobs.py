@@ -45,6 +45,7 @@ _ARRAY_COLUMNS: Columns = {
     "SUBMITTED": lambda array: spell_instant(array["submissionTime"]),
     "SIZE": lambda array: array["size"],
     "MEMBERS": waiting.spell_counts,
+    "NAME": lambda array: array.get("jobName"),
 }
 _HISTORY_COLUMNS: Columns = {
     "TIME": lambda change: spell_instant(change["time"]),
@@ -163,6 +164,7 @@ def _job_fields(job: Json) -> Json:
 def _array_fields(array: Json) -> Json:
     return {
         "Array": array["jobArrayId"],
+        "Name": array.get("jobName"),
         "Size": array["size"],
         "Members": waiting.spell_counts(array),
         "Most at once": array.get("maxParallel"),

@@ -20,6 +20,13 @@ def parse_pair(text: str) -> tuple[str, str]:
     return name, value
 
 
+def parse_word(text: str) -> str:
+    """An empty id or path would name something else, such as a whole folder."""
+    if not text:
+        raise click.UsageError("An argument is empty. Is a shell variable not set?")
+    return text
+
+
 # click makes a usage error of a function's ValueError.
 SIZE: Json = {"type": quantities.parse_kib, "metavar": "SIZE"}
 SPAN: Json = {"type": quantities.parse_span, "metavar": "SPAN"}
@@ -29,8 +36,9 @@ COUNT: Json = {"type": int, "metavar": "N"}
 PAIRS: Json = {"type": parse_pair, "metavar": "NAME=VALUE", "multiple": True}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
-id_argument = click.argument("name", metavar="ID", shell_complete=completion.ids)
-ids_argument = click.argument("names", metavar="ID...", nargs=-1, required=True, shell_complete=completion.ids)
+_ID: Json = {"type": parse_word, "shell_complete": completion.ids}
+id_argument = click.argument("name", metavar="ID", **_ID)
+ids_argument = click.argument("names", metavar="ID...", nargs=-1, required=True, **_ID)
 
 _drms_option = click.option(
     "--drms",

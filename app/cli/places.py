@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from app.cli.client import MAX_PAGE, gateway, segment
-from app.cli.failures import Failure, Json
+from app.cli.failures import Exit, Failure, Json
 
 DEFAULT_SESSION = "default"
 
@@ -60,6 +60,8 @@ def is_reservation(name: str) -> bool:
 
 def path_of(name: str) -> str:
     """Of a job or an array."""
+    if member := re.fullmatch(r"(a[0-9a-f]{16})[\[_.]\d+]?", name):  # As our tables and the schedulers spell one.
+        raise Failure(f"A member has an id of its own, which `batchgate jobs {member[1]}` lists.", code=Exit.NOT_FOUND)
     return f"/v1/{'arrays' if is_array(name) else 'jobs'}/{segment(name)}"
 
 
@@ -72,8 +74,12 @@ def id_of(resource: Json) -> str:
     return name
 
 
-def file_path(holder: str, path: str) -> str:
-    """In the folder of a session, job or array."""
+def check_inside(path: str) -> None:
     if path.startswith("/") or ".." in path.split("/"):
         raise Failure(f"{path} leads out of the folder at the gateway. Give a relative path, without `..`.")
+
+
+def file_path(holder: str, path: str) -> str:
+    """In the folder of a session, job or array."""
+    check_inside(path)
     return f"{holder}/files/{'/'.join(map(segment, PurePosixPath(path).parts))}"

@@ -8,7 +8,7 @@ from app.cli.client import gateway
 from app.cli.control import for_each
 from app.cli.failures import Json
 from app.cli.job_options import given, need_options
-from app.cli.options import COUNT, INSTANT, SPAN, in_session, json_option
+from app.cli.options import COUNT, INSTANT, SPAN, in_session, json_option, parse_word
 from app.cli.output import Columns, note, print_json, print_list, say, spell_machines
 from app.cli.places import Place, reservation_path
 from app.cli.quantities import parse_instant, spell_instant
@@ -72,7 +72,7 @@ def create(place: Place, as_json: bool, **template: Any) -> None:
 
 
 @reservations.command()
-@click.argument("names", metavar="ID...", nargs=-1, required=True)
+@click.argument("names", metavar="ID...", nargs=-1, required=True, type=parse_word)
 def cancel(names: list[str]) -> int:
     """End reservations, and the jobs in them."""
 

@@ -5,7 +5,7 @@ import click
 from app.cli import completion
 from app.cli.client import gateway
 from app.cli.job_options import given
-from app.cli.options import json_option, on_drms
+from app.cli.options import json_option, on_drms, parse_word
 from app.cli.output import Columns, print_json, print_list, say
 from app.cli.places import Place, drms_path
 from app.cli.quantities import spell_instant
@@ -44,11 +44,9 @@ def create(place: Place, name: str | None, pack_jobs: bool, as_json: bool) -> No
 
 
 @sessions.command()
-@click.argument("name", shell_complete=completion.session_names)
+@click.argument("name", type=parse_word, shell_complete=completion.session_names)
 @on_drms
 @click.option("--force", is_flag=True, help="Even while an application has it open.")
 def destroy(place: Place, name: str, force: bool) -> None:
     """Destroy a session. Its jobs go on, and keep their ids."""
-    if not name:
-        raise click.UsageError("The name is empty.")
     gateway().delete(Place(place.named_drms, name).session, force=force)

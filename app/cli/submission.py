@@ -27,14 +27,17 @@ class Submission:
         self._is_jsdl = isinstance(document, Jsdl)
         self._inputs = inputs.Inputs(place, files, None if self._is_jsdl else self._key)
         self._key_is_new = key is None
+        self.templates: list[Json] = []
+        """As they are sent. JSDL has none."""
         if isinstance(document, Jsdl):
             self._is_array = False
             self._content, self._media_type = document
             self._params = job_options.jsdl_parameters(options)
             return
         request = job_options.with_options(document, options)
+        self.templates = job_options.templates_of(request)
         if staging := self._inputs.staging():
-            for template in job_options.templates_of(request):
+            for template in self.templates:
                 job_options.extend(template, "staging", staging)
         self._is_array = job_options.is_array_request(request)
         self._media_type, self._params = "application/json", {}

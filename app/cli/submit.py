@@ -15,9 +15,9 @@ from app.cli.documents import Jsdl, read_document
 from app.cli.downloads import download_paths
 from app.cli.failures import Exit, Failure, Json, Refusal, spell_finding
 from app.cli.job_options import given, job_options, templates_of
-from app.cli.options import in_session, json_option, stacked
+from app.cli.options import in_session, json_option, parse_word, stacked
 from app.cli.output import note, print_json, say
-from app.cli.places import Place, id_of, is_array, path_of
+from app.cli.places import Place, check_inside, id_of, is_array, path_of
 from app.cli.submission import Submission
 
 _NOT_FOUND = 127
@@ -29,7 +29,11 @@ class _JobCommand(click.Command):
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         at = args.index("--") if "--" in args else len(args)
         context.meta.update(before=args[:at], after=args[at + 1 :])
-        return super().parse_args(context, args[:at])
+        try:
+            return super().parse_args(context, args[:at])
+        except (click.NoSuchOption, click.BadOptionUsage) as error:
+            advice = "If it is the job's own, put -- before the command, or before a script's arguments."
+            raise click.UsageError(f"{error.format_message()}\n{advice}", context) from None
 
     def collect_usage_pieces(self, context: click.Context) -> list[str]:
         return ["[OPTIONS]", "(FILE [ARGS]... | -- COMMAND [ARGS]...)"]
@@ -41,7 +45,11 @@ def _document(words: Sequence[str]) -> Json | Jsdl:
         raise click.UsageError("There is nothing to run. Give a file, or -- and a command.")
     first, *args = everything
     if words and _is_document(first):
-        document = read_document(first)
+        try:
+            document = read_document(first)
+        except FileNotFoundError:
+            missing = f"There is no file {first} here. If it is a command, put -- before it."
+            raise Failure(missing, code=Exit.LOCAL_FILE) from None
         if args and isinstance(document, Jsdl):
             raise click.UsageError("Arguments do not go with JSDL. Put them in the document.")
         for template in templates_of(document) if args and isinstance(document, dict) else ():
@@ -112,8 +120,9 @@ def run(
 
     FILE is a script, a JSON or YAML template, or JSDL; - is standard input. Ctrl-C terminates the job.
     """
-    document = _document(words)
-    submission = Submission(place, document, given(options), files, key)
+    for path in fetch:
+        check_inside(parse_word(path))  # Not only after the job has run.
+    submission = Submission(place, _document(words), given(options), files, key)
     if dry_run:
         _show_translation(submission.translate(), as_json=False)
         return 0
@@ -132,8 +141,8 @@ def run(
         raise
     if status := waiting.exit_code(ended):
         note(waiting.summary(ended))
-    if status == _NOT_FOUND and isinstance(document, dict) and os.path.isfile(str(document.get("remoteCommand"))):
-        note("A job has a folder of its own. To bring the program along, give it to --input too.")
+        if submission.templates and (hint := _likely_slip(submission.templates[0], status)):
+            note(hint)
     if fetch:
         try:
             download_paths(path_of(name), fetch, ".", overwrite=True)
@@ -142,6 +151,20 @@ def run(
                 raise
             note(failure.lines[0])  # A failed job seldom leaves all its results, and its status says more.
     return status
+
+
+def _likely_slip(template: Json, status: int) -> str | None:
+    """For those who expect a job to run as it would in their shell."""
+    missing = template.get("remoteCommand", "") if status == _NOT_FOUND else ""
+    if " " in missing and not os.path.exists(missing):
+        return f"No shell reads a command. For one that does, give: -- sh -c {shlex.quote(missing)}"
+    if os.path.isabs(template.get("workingDirectory", "")):
+        return None
+    staged = {os.path.normpath(item.get("fileName", "")) for item in template.get("staging") or ()}
+    for word in (missing, template.get("inputPath", ""), *template.get("args", ())):
+        if not os.path.isabs(word) and os.path.isfile(word) and os.path.normpath(word) not in staged:
+            return f"A job has a folder of its own. If it needs {word}, send it along with --input."
+    return None
 
 
 def _terminate(name: str) -> str:

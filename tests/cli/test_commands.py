@@ -60,12 +60,19 @@ def test_a_job_is_controlled_retried_and_reaped(cli, local):
 
 
 def test_an_array_is_controlled_as_a_whole(cli):
-    name = cli.submit("--hold", "--array", "1-3", "--", "true")
+    name = cli.submit("--hold", "--array", "1-3", "--name", "wing", "--", "true")
+    assert re.search(rf"{name} .* wing", cli("arrays").stdout)
+    assert f"batchgate jobs {name}" in cli("terminate", f"{name}[2]", status=66).stderr
     cli("reap", name, status=65)
     assert "3 applied" in cli("terminate", name).stdout
     assert "3 FAILED" in cli("wait", name, status=1).stdout
     cli("retry", name)
     assert cli.json("wait", name)["counts"] == {"DONE": 3}
+
+
+@pytest.mark.parametrize("args", [["wait", ""], ["upload", "", "."]])
+def test_an_id_from_an_unset_variable_is_refused(cli, args):
+    assert "is empty" in cli(*args, status=2).stderr
 
 
 def test_a_shown_template_can_be_submitted_again(cli, local):

@@ -27,7 +27,6 @@ def test_arguments_arrive_as_typed_and_a_good_run_adds_nothing(cli):
         (["--drms", "no-such-drms", "--", "true"], 66),
         (["--time", "90", "--", "true"], 2),
         (["ls", "-l", "a=b"], 2),
-        (["missing.yaml"], 74),
         ([], 2),
     ],
 )
@@ -35,9 +34,26 @@ def test_exit_codes(cli, args, status):
     assert cli("run", *args, status=status).stderr
 
 
-def test_a_program_that_was_left_at_home_gets_a_hint(cli):
+@pytest.mark.parametrize(
+    ("args", "status", "advice"),
+    [
+        (["--", "./tool"], 127, "./tool, send it along with --input."),
+        (["cat", "tool"], 1, "tool, send it along with --input."),
+        (["--stdin", "tool", "cat"], 125, "tool, send it along with --input."),
+        (["-i", "tool", "--", "grep", "x", "./tool"], 1, "exited with status 1."),
+        (["echo a | wc"], 127, "-- sh -c 'echo a | wc'"),
+        (["ls", "-l"], 2, "put -- before the command, or before a script's arguments."),
+        (["python3.99", "tool"], 74, "put -- before it."),
+    ],
+)
+def test_the_habits_of_a_shell_get_advice(cli, args, status, advice):
     (cli.folder / "tool").touch()
-    assert "--input" in cli("run", "--", "./tool", status=127).stderr
+    assert cli("run", *args, status=status).stderr.rstrip().endswith(advice)
+
+
+def test_a_result_that_cannot_be_fetched_is_refused_before_the_job_runs(cli, local):
+    cli("run", "--fetch", "/tmp/result", "--", "true", status=65)
+    assert local.jobs() == []
 
 
 def test_output_comes_while_the_job_runs(cli, scratch):
