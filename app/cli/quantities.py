@@ -76,6 +76,8 @@ def parse_range(text: str) -> dict[str, int]:
     """The attributes of an array request, from `FIRST-LAST[:STEP][%PARALLEL]`."""
     if not (found := re.fullmatch(r"(\d+)(?:-|\.\.)(\d+)(?::(\d+))?(?:%(\d+))?", text.strip())):
         raise ValueError(f"{text!r} is not a range. Give one like 1-100, 1-100:2 for a step, or 1-100%10 for a limit.")
+    if not 1 <= int(found[1]) <= int(found[2]):
+        raise ValueError("Indices start at 1 or more, and count upwards. Give a range like 1-100.")
     names = ("beginIndex", "endIndex", "step", "maxParallel")
     return {name: int(number) for name, number in zip(names, found.groups(), strict=True) if number}
 

@@ -142,7 +142,7 @@ def test_quantities(parse, text, expected):
         (parse_kib, ["4000", "1,5G", "-1G", "G", ""]),
         (parse_span, ["60", "1:30", "1:5", "1:60:00", "1h30", "3 months", "-1h", ""]),
         (parse_instant, ["1/2/2030", "25:00", "+5", "+999999999999d", "0001-01-01T00:00+01:00", ""]),
-        (parse_range, ["5", "1,2", "a-b"]),
+        (parse_range, ["5", "1,2", "a-b", "0-9", "9-1"]),
     ],
 )
 def test_what_is_unclear_is_refused_with_a_remedy(parse, texts):

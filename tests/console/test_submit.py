@@ -96,6 +96,7 @@ TYPED = {
     | dict.fromkeys(["90", "1:30", "5 months", "1,5h", "-1h"]),
     "readMemory": {"4G": 4 * 2**20, "512 mb": 2**19, "1.5GiB": 3 * 2**19} | dict.fromkeys(["4", "4 cats"]),
     "readCount": {"12": 12} | dict.fromkeys(["0", "1.5", "1e3"]),
+    "readRange": {"1-9:2": {"beginIndex": 1, "endIndex": 9, "step": 2}} | dict.fromkeys(["0-9", "9-1", "1,3"]),
 }
 
 

@@ -72,7 +72,9 @@ export function readCount(text) {
 export function readRange(text) {
   const found = text.match(/^(\d+)\s*[-–]\s*(\d+)(?:\s*:\s*(\d+))?$/);
   if (!found) throw new Error("Give the first and last index, such as 1-100, or 1-100:5 with a step.");
-  return { beginIndex: Number(found[1]), endIndex: Number(found[2]), step: found[3] && Number(found[3]) };
+  const [beginIndex, endIndex] = [Number(found[1]), Number(found[2])];
+  if (beginIndex < 1 || endIndex < beginIndex) throw new Error("Indices start at 1 or more, and count upwards.");
+  return { beginIndex, endIndex, step: found[3] && Number(found[3]) };
 }
 
 /** A word as a shell would need it typed. */
