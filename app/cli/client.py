@@ -4,6 +4,7 @@ import math
 import os
 import random
 import secrets
+import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -66,7 +67,7 @@ class Client:
         secure = self.url.scheme == "https" and not is_own
         self._http = httpx.Client(
             base_url=self.url,
-            verify=secure,  # Loading the certificates is slow, and no redirect is followed.
+            verify=secure and ssl.create_default_context(),  # Certificates load slowly, and no redirect is followed.
             trust_env=secure,  # A proxy could read the token of a plain request.
             headers={"User-Agent": "batchgate", "Accept-Encoding": "identity"},
         )
@@ -149,6 +150,8 @@ class Client:
 
     def unreachable(self, error: httpx.TransportError, repeated: bool = False) -> Failure:
         cause = str(error).rstrip(".") or type(error).__name__
+        if self.url.scheme == "http" and not self._has_answered and isinstance(error, httpx.RemoteProtocolError):
+            cause += ". If it serves TLS, write https://"
         return Failure(f"No answer from {self.url}: {cause}.", code=Exit.UNAVAILABLE, repeated=repeated)
 
     def _problem(self, response: httpx.Response) -> Json:
