@@ -61,7 +61,9 @@ def _finding(fault: Mapping[str, Any], model: type[BaseModel] | None) -> Finding
         message = _PATTERNS.get(fault["ctx"]["pattern"], message)
     elif fault["type"] in ("model_type", "model_attributes_type"):
         message = "Give a JSON object."
-    message = message[0].upper() + message[1:] + ("" if message.endswith((".", "?")) else ".")
+    if message.partition(" ")[0].islower():  # An attribute's name keeps its spelling.
+        message = message[0].upper() + message[1:]
+    message += "" if message.endswith((".", "?")) else "."
     return Finding(path=_encodable(path) or None, message=_encodable(message))
 
 

@@ -32,7 +32,7 @@ async def own_session(gateway: Gateway, caller: Caller, drms: str, name: str) ->
     if "\0" not in name and (session := await gateway.db.peek(sessions.find_session, caller.user, site.name, name)):
         return session
     if name != DEFAULT_SESSION:
-        raise InvalidSession(f"You have no session {name!r} on {drms}. Create it, or use {DEFAULT_SESSION!r}.")
+        raise InvalidSession(f"You have no session {name!r} on {drms}. Only {DEFAULT_SESSION!r} need not be created.")
     row = _new_row(gateway, caller, drms, SessionRequest(session_name=name))
     return await gateway.db.write(lambda tx: sessions.find_session(tx, caller.user, drms, name) or _insert(tx, row))
 

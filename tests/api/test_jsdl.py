@@ -60,6 +60,7 @@ def test_the_dry_run_lists_all_that_would_stop_any_kind_of_document(local):
     for document in (template, {"jobTemplate": template, "beginIndex": 1, "endIndex": 5}):
         assert all(word in problems(document) for word in ("email", "nowhere", "maxSlots"))
     assert "remoteCommand" in problems({"remoteComand": "true"})
+    assert "beginIndex must" in problems({"jobTemplate": {"script": "true"}, "beginIndex": 2, "endIndex": 1})
     assert "Split it" in problems({"jobTemplate": {"script": "true"}, "beginIndex": 1, "endIndex": 10**9})
     assert problems({"script": "true"}) == "[]"
 

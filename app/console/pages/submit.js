@@ -108,7 +108,7 @@ export function submitPage({ drms, query, signal }) {
       ".columns.even",
       h(
         "section.card",
-        cardHead("Job", modes),
+        cardHead("Job", !query.reservation && modes), // Only the form takes the reservation along.
         editors.form.element,
         editors.document.element,
         refusal,
