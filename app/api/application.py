@@ -130,5 +130,5 @@ def _tune_interpreter() -> None:
     with suppress(AttributeError):  # glibc would keep a heap for each thread, though only one runs at a time.
         ctypes.CDLL(None).mallopt(_MALLOC_ARENA_MAX, 1)
     gc.freeze()  # What exists now lives for ever, and need not be walked by each collection.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(20_000, 1, 200)  # Rare, yet none has so many young objects that it stalls the loop.
     sys.setswitchinterval(0.001)  # A busy thread then keeps the event loop waiting no longer than this.

@@ -1,5 +1,6 @@
 """Finds out what became of jobs that have ended at the scheduler, or are not there."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -58,7 +59,9 @@ class Endings:
         now = time.time()
         updates: list[Update] = []
         abandoning: list[Update] = []
-        for job, seen in cases:
+        for at, (job, seen) in enumerate(cases, 1):
+            if at % JOBS_PER_WRITE == 0:  # A whole array may end at once.
+                await asyncio.sleep(0)
             record = verdicts.of_last_attempt(job, seen, records.get(job.id, Record()))
             if job.id in lost:
                 abandoning.append((job, lifecycle.taken_back(job, SubState.SUBMITTING)))

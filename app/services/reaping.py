@@ -18,9 +18,11 @@ from app.store import arrays, dependencies, jobs, sessions
 from app.store.arrays import ArrayRow
 from app.store.rows import JobRow, array_folder, job_folder, session_folder
 from app.store.sql import Tx
-from schemas.arrays import ArrayResults, MemberOutcome
+from schemas.arrays import ArrayResults, MemberOutcome, MemberResult
 from schemas.errors import InvalidState
 from schemas.states import JobState
+
+_JOBS_PER_REMOVAL = 10_000
 
 
 async def reap_job(gateway: Gateway, caller: Caller, job: JobRow) -> None:
@@ -57,19 +59,28 @@ async def reap_array(gateway: Gateway, caller: Caller, array: ArrayRow) -> Array
         arrays.delete_array(tx, array.id)
         return [array_folder(array.work_root, array.id), *_deserted_session(tx, array)]
 
-    results, paths, reaped = [], [], []
-    try:
-        for part in parts(ids, JOBS_PER_WRITE):
-            found, own_paths = await db.write(reap_part, part)
-            paths += own_paths
-            reaped += [job for job in found if not job.phase]
-            for job in sorted((job for job in found if job.member_of), key=lambda job: job.array_index or 0):
-                live = (MemberOutcome.SKIPPED, f"The job is {job.state}.")
-                results.append(member_result(job, *live) if job.phase else member_result(job, MemberOutcome.APPLIED))
-        paths += (whole := await db.write(reap_rest))
-    finally:
-        await asyncio.gather(remove_paths(gateway, array, paths), release_claims(gateway, reaped))
+    results = []
+    for batch in parts(ids, _JOBS_PER_REMOVAL):
+        paths, reaped = [], []
+        try:
+            for part in parts(batch, JOBS_PER_WRITE):
+                found, own_paths = await db.write(reap_part, part)
+                paths += own_paths
+                reaped += [job for job in found if not job.phase]
+                results += _results(found)
+        finally:
+            await asyncio.gather(remove_paths(gateway, array, paths), release_claims(gateway, reaped))
+    await remove_paths(gateway, array, whole := await db.write(reap_rest))
     return None if whole else ArrayResults(items=results)
+
+
+def _results(found: Sequence[JobRow]) -> list[MemberResult]:
+    return [
+        member_result(job, MemberOutcome.SKIPPED, f"The job is {job.state}.")
+        if job.phase
+        else member_result(job, MemberOutcome.APPLIED)
+        for job in sorted((job for job in found if job.member_of), key=lambda job: job.array_index or 0)
+    ]
 
 
 def _refuse_if_needed(tx: Tx, ids: Sequence[int]) -> None:
