@@ -182,9 +182,9 @@ class Runner:
         if account.uid == os.geteuid():
             return _Command(list(argv), env)
         if os.geteuid() == 0:
-            # Without the sign, setpriv would prefer an account or a group that has these digits as its name.
-            groups = ",".join(f"+{gid}" for gid in account.groups)
-            switch = [f"--reuid=+{account.uid}", f"--regid=+{account.gid}", f"--groups={groups}"]
+            # setpriv prefers an account or a group whose name is these digits, so they are made too long for one.
+            groups = ",".join(f"{gid:040}" for gid in account.groups)
+            switch = [f"--reuid={account.uid:040}", f"--regid={account.gid:040}", f"--groups={groups}"]
             return _Command([_system_tool("setpriv"), *switch, "--", *argv], env)
         if timeout:  # We may not signal another account's process.
             argv = [_system_tool("timeout"), "-s", "KILL", f"{timeout + 1:g}", *argv]
